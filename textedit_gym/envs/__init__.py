@@ -1,0 +1,1 @@
+"""The game behind the Gymnasium interfaces."""

@@ -1,0 +1,51 @@
+"""The one kind of edit. A splice `(start, stop, token)` replaces `text[start:stop]` by the token.
+
+Token 0 writes nothing, so `NOTHING` leaves a text as it is. A start of -1 is DONE.
+"""
+
+from textedit_gym.arrays import Ints, Tokens
+from textedit_gym.jit import inline
+from textedit_gym.text.vocabulary import PAD
+
+Splice = tuple[int, int, int]
+
+DONE_START = -1
+DONE: Splice = (DONE_START, DONE_START, PAD)
+NOTHING: Splice = (0, 0, PAD)
+
+
+@inline
+def growth(start: int, stop: int, token: int) -> int:
+    """By how many tokens the splice lengthens a text."""
+    return (token != PAD) - (stop - start)
+
+
+@inline
+def splice(text: Tokens, length: int, start: int, stop: int, token: int) -> int:
+    """Edit a padded text in place, and return its new length. The splice must fit."""
+    grown = growth(start, stop, token)
+    tail = text[start:]
+    size = length - start
+    if grown > 0:
+        carried = token
+        for i in range(size + 1):
+            tail[i], carried = carried, tail[i]
+    elif grown < 0:
+        kept = tail[-grown:]
+        for i in range(size):
+            tail[i] = kept[i] if i < size + grown else PAD
+    if token != PAD:
+        tail[0] = token
+    return length + grown
+
+
+@inline
+def splice_at(splices: Ints, index: int) -> Splice:
+    return splices[index, 0], splices[index, 1], splices[index, 2]
+
+
+@inline
+def put_splice(splices: Ints, index: int, start: int, stop: int, token: int) -> None:
+    splices[index, 0] = start
+    splices[index, 1] = stop
+    splices[index, 2] = token

@@ -1,0 +1,73 @@
+"""A game: the rules, the judge, and the way between strings and the engine's ids."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from textedit_gym.arrays import Ints
+from textedit_gym.errors import InputError
+from textedit_gym.game.designs import decode_actions, slot_count
+from textedit_gym.game.judges import Judge, equals_target
+from textedit_gym.game.rules import Rules
+from textedit_gym.text.texts import Pairs, Texts
+from textedit_gym.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    rules: Rules
+    vocabulary: Vocabulary
+    tokenize: Callable[[str], list[str]] = str.split
+    judge: Judge = equals_target
+
+    def encode(self, text: str) -> list[int]:
+        return self._encode(text, "max_length", self.rules.max_length)
+
+    def decode(self, ids: Iterable[int]) -> str:
+        return " ".join(self.vocabulary.decode(ids))
+
+    def strings(self, texts: Texts) -> list[str]:
+        return [self.decode(ids) for ids in texts.lists()]
+
+    def pair(self, source: str, target: str | None = None, context: str = "") -> Pairs:
+        return Pairs(
+            Texts.pack([self.encode(source)]),
+            Texts.pack([None if target is None else self.encode(target)]),
+            Texts.pack([self._encode(context, "the context length", self.rules.context_length)]),
+        )
+
+    def check_fits(self, pairs: Pairs) -> None:
+        """Refuse pairs that were encoded for a larger game. Kernels do not check bounds."""
+        longest = max(pairs.sources.lengths.max(initial=0), pairs.targets.lengths.max(initial=0))
+        context = pairs.contexts.lengths.max(initial=0)
+        if longest > self.rules.max_length or context > self.rules.context_length:
+            raise InputError("these pairs are longer than this game allows; raise its max_length")
+
+    def splices(self, actions: Ints) -> Ints:
+        """The splice that each action spells: [rows, slots] to [rows, 3]."""
+        actions = checked_integers(actions, (len(actions), slot_count(self.rules)), "actions")
+        splices = np.empty((len(actions), 3), np.int64)
+        decode_actions.unchecked(self.rules, actions, splices)
+        return splices
+
+    def _encode(self, text: str, limit_name: str, limit: int) -> list[int]:
+        if not isinstance(text, str):
+            raise InputError(f"a text must be a string, not {type(text).__name__}")
+        tokens = self.tokenize(text)
+        if len(tokens) > limit:
+            raise InputError(f"the text has {len(tokens):,} tokens, but {limit_name} is {limit:,}")
+        return self.vocabulary.encode(tokens)
+
+
+def checked_integers(values: object, shape: tuple[int, ...], name: str) -> Ints:
+    """`values` as the int64 array that kernels expect, or an error if it is something else."""
+    try:
+        array = np.asarray(values)
+    except ValueError:  # rows of unequal length
+        array = np.empty(0, object)
+    if array.shape != shape or array.dtype.kind not in "iu":
+        raise InputError(
+            f"{name} must be integers of shape {shape}, not {array.dtype} of shape {array.shape}"
+        )
+    return np.ascontiguousarray(array, np.int64)

@@ -1,0 +1,79 @@
+"""How the game's rules are compiled. Every use of Numba's internals is in this file.
+
+Kernels allocate nothing: callers pass in every array. That lets them run without Numba's
+reference counting, which otherwise costs more than the edits themselves.
+"""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+
+
+def inline(function: Callable[P, R]) -> Callable[P, R]:
+    """Let kernels call `function`. Called from Python, it stays an ordinary function."""
+    return cast(Callable[P, R], register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def view(function: Callable[P, R]) -> Callable[P, R]:
+    """`inline` for a function that returns a slice, which only Numba's own inliner can allow."""
+    return cast(Callable[P, R], register_jitable(inline="always", _nrt=True)(function))
+
+
+class Kernel(Generic[P, R]):
+    """A function that is compiled, or loaded from the cache, when it is first called.
+
+    Calling the kernel checks the arguments' types, which takes a microsecond. `unchecked` skips
+    that, and so must be given the same dtypes and C layout each time.
+    """
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self._dispatcher: Any = numba.njit(**_OPTIONS)(function)
+        self._dispatcher._cache = _PackageCache(function)
+        self._name = function.__name__
+        self.__module__ = function.__module__
+        self.__doc__ = function.__doc__
+        self.unchecked: Callable[P, R] = self._bind
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return cast(R, self._dispatcher(*args))
+
+    def _bind(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        self.unchecked = self._dispatcher.compile(tuple(map(numba.typeof, args)))
+        return self.unchecked(*args, **kwargs)
+
+    def __reduce__(self) -> str:
+        return self._name  # copied and pickled by name, like a function
+
+
+class _PackageCache(FunctionCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Numba watches only a kernel's own file, and would go on running stale copies of what the
+        # kernel inlines from others after an upgrade.
+        self._cache_file._source_stamp = (self._cache_file._source_stamp, _source_digest())
+        if numba.config.BOUNDSCHECK:  # checked and unchecked code must not stand in for each other
+            self.disable()
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # Numba first sets up its whole compiler, which is half of our start-up time. Finished
+        # machine code that allocates nothing needs none of it.
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
+@cache
+def _source_digest() -> str:
+    package = Path(__file__).parent
+    sources = (path.read_bytes() for path in sorted(package.rglob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()

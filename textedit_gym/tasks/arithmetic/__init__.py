@@ -1,0 +1,1 @@
+"""What AOR, AES and AEC share: reading, evaluating, judging and generating equations."""

@@ -1,0 +1,105 @@
+"""What every task provides, and what all of them share."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from textedit_gym.errors import InputError, one_of
+from textedit_gym.game.board import Board
+from textedit_gym.game.dealers import Dealer
+from textedit_gym.game.game import Game
+from textedit_gym.game.rules import METRICS_OF
+from textedit_gym.game.streams import independent_streams
+from textedit_gym.text.files import SPLITS
+from textedit_gym.text.texts import Pairs, Texts
+
+
+class Task(ABC):
+    """A game with its train, validation and test pairs, which are loaded when first needed."""
+
+    game: Game
+    arguments: dict[str, Any]
+    """Everything but `data` that builds this task again, with the defaults filled in."""
+
+    @abstractmethod
+    def load_splits(self) -> dict[str, Pairs]:
+        """The splits as they were published, given or generated."""
+
+    def fresh_dealer(self) -> Dealer:
+        """A dealer of new pairs without end, none of which is held out."""
+        raise InputError("this task cannot generate fresh pairs")
+
+    def published(self, split: str) -> Pairs:
+        return _pick(self._published, split)
+
+    def pairs(self, split: str) -> Pairs:
+        """A split to play on. Data with no validation split gives up a tenth of train for one."""
+        return _pick(self.splits, split)
+
+    def fresh_pairs(self, count: int, *seed: int) -> Pairs:
+        board = Board.empty(self.game.rules, count)
+        board.streams[:] = independent_streams(count, *seed)
+        self.fresh_dealer()(board)
+        return pairs_on(board)
+
+    def fingerprint(self) -> str:
+        """A digest of the splits' texts, whatever their files looked like."""
+        digest = hashlib.sha256()
+        for split, pairs in sorted(self._published.items()):
+            for texts in (pairs.sources, pairs.targets, pairs.contexts):
+                digest.update("\n".join([split, *self.game.strings(texts), ""]).encode())
+        return digest.hexdigest()
+
+    @cached_property
+    def splits(self) -> dict[str, Pairs]:
+        splits = dict(self._published)
+        if "train" in splits and "val" not in splits:
+            splits |= _split_off_validation(splits["train"])
+        return splits
+
+    @cached_property
+    def _published(self) -> dict[str, Pairs]:
+        return {split: pairs for split, pairs in self.load_splits().items() if len(pairs)}
+
+
+def pairs_on(board: Board) -> Pairs:
+    return Pairs(
+        Texts.unpad(board.text, board.length),
+        Texts.unpad(board.target, board.target_length),
+        Texts.unpad(board.context, np.count_nonzero(board.context, axis=1)),
+    )
+
+
+def choose_design(
+    designs: Sequence[str], design: str | None, metric: str | None
+) -> tuple[str, str]:
+    """A design and a metric that go together: the first of `designs` that suits what was asked."""
+    if design is None:
+        if metric is not None:
+            one_of("metric", metric, dict.fromkeys(m for d in designs for m in METRICS_OF[d]))
+        design = next(d for d in designs if metric is None or metric in METRICS_OF[d])
+    metrics = METRICS_OF[one_of("design", design, designs)]
+    if metric is None:
+        return design, metrics[0]
+    return design, one_of(f"with the {design} design, metric", metric, metrics)
+
+
+def _pick(splits: dict[str, Pairs], split: str) -> Pairs:
+    if one_of("split", split, SPLITS) not in splits:
+        raise InputError(f"the data has no {split} pairs")
+    return splits[split]
+
+
+def _split_off_validation(train: Pairs) -> dict[str, Pairs]:
+    """Pairs with the same target stay together, or validation would score memory."""
+    groups: dict[tuple[int, ...], int] = {}
+    group = np.array([groups.setdefault(tuple(ids), len(groups)) for ids in train.targets.lists()])
+    chosen = np.argsort(independent_streams(len(groups), 0))[: len(groups) // 10]
+    held = np.isin(group, chosen)
+    if not held.any():
+        return {}
+    return {"train": train.take(np.flatnonzero(~held)), "val": train.take(np.flatnonzero(held))}
