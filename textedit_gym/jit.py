@@ -1,4 +1,4 @@
-"""How the game's rules are compiled. Every use of Numba's internals is in this file.
+"""How the game's rules are compiled.
 
 Kernels allocate nothing: callers pass in every array. That lets them run without Numba's
 reference counting, which otherwise costs more than the edits themselves.
@@ -22,12 +22,12 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
 
 def inline(function: Callable[P, R]) -> Callable[P, R]:
     """Let kernels call `function`. Called from Python, it stays an ordinary function."""
-    return cast(Callable[P, R], register_jitable(forceinline=True, **_OPTIONS)(function))
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
 def view(function: Callable[P, R]) -> Callable[P, R]:
     """`inline` for a function that returns a slice, which only Numba's own inliner can allow."""
-    return cast(Callable[P, R], register_jitable(inline="always", _nrt=True)(function))
+    return register_jitable(inline="always", _nrt=True)(function)
 
 
 class Kernel(Generic[P, R]):
@@ -50,19 +50,23 @@ class Kernel(Generic[P, R]):
 
     def _bind(self, *args: P.args, **kwargs: P.kwargs) -> R:
         self.unchecked = self._dispatcher.compile(tuple(map(numba.typeof, args)))
-        return self.unchecked(*args, **kwargs)
+        return cast(R, self.unchecked(*args, **kwargs))
 
     def __reduce__(self) -> str:
         return self._name  # copied and pickled by name, like a function
 
 
-class _PackageCache(FunctionCache):
+_FunctionCache: Any = FunctionCache
+
+
+class _PackageCache(_FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         # Numba watches only a kernel's own file, and would go on running stale copies of what the
         # kernel inlines from others after an upgrade.
         self._cache_file._source_stamp = (self._cache_file._source_stamp, _source_digest())
-        if numba.config.BOUNDSCHECK:  # checked and unchecked code must not stand in for each other
+        # Code with and without bounds checks must not stand in for each other.
+        if vars(numba.config)["BOUNDSCHECK"]:
             self.disable()
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Agents for textedit_gym: models, behaviour cloning, stored runs and the command line."""

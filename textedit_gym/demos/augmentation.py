@@ -9,6 +9,7 @@ from textedit_gym.game.edits import splice_at
 from textedit_gym.game.game import Game
 from textedit_gym.game.streams import independent_streams, mix, random_bits
 from textedit_gym.jit import Kernel, inline
+from textedit_gym.memory import copy_tokens
 from textedit_gym.text.texts import Pairs, Texts, text_at
 from textedit_gym.text.vocabulary import PAD
 
@@ -37,7 +38,9 @@ def augment(game: Game, pairs: Pairs, cap: int = DEFAULT_CAP, seed: int = 0) -> 
     origins = np.repeat(np.arange(len(pairs)), counts)
     fitting = np.flatnonzero(shifted.lengths <= game.rules.max_length)
     sources = shifted._replace(tokens=shifted.tokens[:used]).take(fitting)
-    return Pairs(sources, pairs.targets.take(origins[fitting]), pairs.contexts.take(origins[fitting]))
+    return Pairs(
+        sources, pairs.targets.take(origins[fitting]), pairs.contexts.take(origins[fitting])
+    )
 
 
 @Kernel
@@ -90,16 +93,9 @@ def _apply(
             chosen = subset != 0 and bool(random_bits(streams, row) & np.uint64(1))
         if chosen:
             start, stop, token = splice_at(script, edit)
-            length += _copy(source[read:start], out[length:])
+            length += copy_tokens(out[length:], source[read:start])
             if token != PAD:
                 out[length] = token
                 length += 1
             read = stop
-    return length + _copy(source[read:], out[length:])
-
-
-@inline
-def _copy(tokens: Tokens, out: Tokens) -> int:
-    for i in range(len(tokens)):
-        out[i] = tokens[i]
-    return len(tokens)
+    return length + copy_tokens(out[length:], source[read:])

@@ -7,13 +7,15 @@ import numpy as np
 
 from textedit_gym.arrays import Ints, Tokens
 from textedit_gym.demos.planning import Scripts, plan_scripts
-from textedit_gym.game.board import write_observation, write_padded
+from textedit_gym.game.board import show
 from textedit_gym.game.designs import encode, slot_count
-from textedit_gym.game.edits import DONE_START, splice, splice_at
+from textedit_gym.game.distances import Workspace
+from textedit_gym.game.edits import DONE_START, growth, splice, splice_at
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import Rules
-from textedit_gym.game.scripts import OUT_OF_REACH, put_in_play_order
+from textedit_gym.game.scripts import OUT_OF_REACH, next_edit, plan_tokens
 from textedit_gym.jit import Kernel
+from textedit_gym.memory import copy_tokens, write_padded
 from textedit_gym.text.texts import Pairs, Texts, text_at
 from textedit_gym.text.vocabulary import PAD
 
@@ -44,42 +46,46 @@ def demonstrate(game: Game, pairs: Pairs) -> Demonstrations:
     states = np.empty((steps, rules.observation_length), np.int32)
     actions = np.empty((steps, slot_count(rules)), np.int64)
     offsets = np.zeros(reachable + 1, np.int64)
-    scratch = np.empty(rules.observation_length, np.int32)
-    _replay.unchecked(
-        rules, pairs.sources, pairs.contexts, scripts, scratch, states, actions, offsets
-    )
+    scratch = (np.empty(rules.observation_length, np.int32), Workspace.sized_for(rules).table)
+    texts = (pairs.sources, pairs.targets, pairs.contexts)
+    _replay.unchecked(rules, texts, scripts, scratch, states, actions, offsets)
     return Demonstrations(states, actions, offsets, len(pairs) - reachable)
 
 
 @Kernel
 def _replay(
     rules: Rules,
-    sources: Texts,
-    contexts: Texts,
+    texts: tuple[Texts, Texts, Texts],
     scripts: Scripts,
-    scratch: Tokens,
+    scratch: tuple[Tokens, Tokens],
     states: Tokens,
     actions: Ints,
     offsets: Ints,
 ) -> None:
-    context, text = scratch[: rules.context_length], scratch[rules.context_length :]
+    (sources, targets, contexts), (state, table) = texts, scratch
+    context, text = state[: rules.context_length], state[rules.context_length :]
     step = trajectory = 0
     for index in range(len(scripts.lengths)):
         if scripts.lengths[index] == OUT_OF_REACH:
             continue
-        first = step - trajectory  # each earlier trajectory has one step more than edits
-        script = scripts.splices[first : first + scripts.lengths[index]]
-        write_padded(context, text_at(contexts, index))
+        if rules.context_length:
+            write_padded(context, text_at(contexts, index))
         write_padded(text, text_at(sources, index))
-        length = sources.lengths[index]
-        put_in_play_order(rules, length, script)
-        for edit in range(len(script)):
-            start, stop, token = splice_at(script, edit)
-            write_observation(rules, context, text, states[step])
-            encode(rules, context, start, stop, token, actions[step])
-            length = splice(text, length, start, stop, token)
-            step += 1
-        write_observation(rules, context, text, states[step])
+        length, shift = sources.lengths[index], 0
+        for _ in range(scripts.lengths[index]):
+            script = scripts.splices[step - trajectory :]  # every step but DONE has its splice
+            chosen = next_edit(rules, length, script)
+            start, stop, token = splice_at(script, chosen)
+            copy_tokens(states[step], state)
+            encode(rules, context, start + shift, stop + shift, token, actions[step])
+            length = splice(text, length, start + shift, stop + shift, token)
+            step, shift = step + 1, shift + growth(start, stop, token)
+            if chosen:  # after an edit out of turn, the expert may break ties another way
+                target, shift = text_at(targets, index), 0
+                plan_tokens(rules, context, text[:length], target, table, script[1:])
+        copy_tokens(states[step], state)
         encode(rules, context, DONE_START, DONE_START, PAD, actions[step])
         step, trajectory = step + 1, trajectory + 1
         offsets[trajectory] = step
+    tokens = states.reshape(states.size)
+    show(tokens, rules.unknown, tokens)

@@ -6,7 +6,6 @@ import numpy as np
 from gymnasium import spaces
 
 from textedit_gym.errors import InputError
-from textedit_gym.game.dealers import TableDealer
 from textedit_gym.game.engine import Engine
 from textedit_gym.tasks import load_task
 from textedit_gym.tasks.task import Task
@@ -20,16 +19,7 @@ def resolve_task(task: str | Task, arguments: dict[str, Any]) -> Task:
     return task
 
 
-def build_engine(task: Task, split: str, fresh: bool, rows: int | None = None) -> Engine:
-    if fresh and split != "train":
-        raise InputError(f"fresh draws new training pairs, so split cannot be {split!r}")
-    if fresh:
-        return Engine(task.game, task.fresh_dealer(), rows)
-    task.game.check_fits(task.pairs(split))
-    return Engine(task.game, TableDealer(task.pairs(split)), rows)
-
-
-def observation_space(engine: Engine) -> spaces.Box:
+def observation_space(engine: Engine) -> spaces.Space[Any]:
     return spaces.Box(0, engine.rules.unknown, (engine.rules.observation_length,), np.int64)
 
 

@@ -11,6 +11,7 @@ from textedit_gym.arrays import Bools, Ints
 from textedit_gym.envs import parts, rendering
 from textedit_gym.errors import one_of
 from textedit_gym.game.board import ENDED, INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
+from textedit_gym.game.engine import Engine
 from textedit_gym.game.rewards import REWARDS
 from textedit_gym.game.scripts import OUT_OF_REACH
 from textedit_gym.tasks.task import Task
@@ -52,7 +53,7 @@ class EditEnv(gym.Env[Ints, Ints]):
         self._reward = REWARDS[one_of("reward", reward, REWARDS)]
         self.task = parts.resolve_task(task, arguments)
         self.vocabulary = self.task.game.vocabulary
-        self.engine = parts.build_engine(self.task, split, fresh)
+        self.engine = Engine(self.task.game, self.task.dealer(split, fresh))
         self.observation_space = parts.observation_space(self.engine)
         self.action_space = parts.action_space(self.engine)
         self._seeded = False

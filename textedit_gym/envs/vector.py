@@ -12,6 +12,7 @@ from textedit_gym.arrays import Bools, Flags, Floats, Ints
 from textedit_gym.envs import parts, rendering
 from textedit_gym.errors import InputError, one_of, whole_number
 from textedit_gym.game.board import ENDED, INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
+from textedit_gym.game.engine import Engine
 from textedit_gym.game.rewards import REWARDS
 from textedit_gym.game.scripts import OUT_OF_REACH
 from textedit_gym.tasks.task import Task
@@ -44,7 +45,7 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         self._reward = REWARDS[one_of("reward", reward, REWARDS)]
         self.task = parts.resolve_task(task, arguments)
         self.vocabulary = self.task.game.vocabulary
-        self.engine = parts.build_engine(self.task, split, fresh, self.num_envs)
+        self.engine = Engine(self.task.game, self.task.dealer(split, fresh), self.num_envs)
         self.engine.board.streams[:] = self.np_random.integers(2**63, size=self.num_envs)
         self.single_observation_space = parts.observation_space(self.engine)
         self.single_action_space = parts.action_space(self.engine)
@@ -97,7 +98,7 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
 
     @property
     def texts(self) -> list[str]:
-        return [self.engine.text(row) for row in range(self.num_envs)]
+        return self.engine.texts()
 
     @property
     def targets(self) -> list[str | None]:

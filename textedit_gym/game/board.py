@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textedit_gym.arrays import Flags, Ints, Streams, Tokens
+from textedit_gym.arrays import Bools, Flags, Ints, Streams, Tokens
 from textedit_gym.game.rules import Rules
 from textedit_gym.jit import Kernel, inline, view
 from textedit_gym.text.vocabulary import PAD
@@ -24,6 +24,7 @@ class Board(NamedTuple):
     context: Tokens  # [rows, context_length], padded
     length: Ints
     target_length: Ints  # ABSENT where the episode has no target
+    vouched: Bools  # the dealer knows that the judge accepts the target, which saves judging it
     steps: Ints
     last_edit: Ints  # [rows, 3]: the splice that the last step made
     outcome: Flags
@@ -37,6 +38,7 @@ class Board(NamedTuple):
             context=np.zeros((rows, rules.context_length), np.int32),
             length=np.zeros(rows, np.int64),
             target_length=np.zeros(rows, np.int64),
+            vouched=np.zeros(rows, np.bool_),
             steps=np.zeros(rows, np.int64),
             last_edit=np.zeros((rows, 3), np.int64),
             outcome=np.full(rows, WAITING, np.uint8),
@@ -55,12 +57,6 @@ def target_of(board: Board, row: int) -> Tokens:
 
 
 @inline
-def write_padded(destination: Tokens, tokens: Tokens) -> None:
-    for i in range(len(destination)):
-        destination[i] = tokens[i] if i < len(tokens) else PAD
-
-
-@inline
 def note_edit(board: Board, row: int, start: int, stop: int, token: int) -> None:
     board.last_edit[row, 0] = start
     board.last_edit[row, 1] = stop
@@ -68,26 +64,27 @@ def note_edit(board: Board, row: int, start: int, stop: int, token: int) -> None
 
 
 @inline
-def begin_episode(board: Board, row: int) -> None:
+def begin_episode(board: Board, row: int, vouched: bool) -> None:
+    board.vouched[row] = vouched
     board.steps[row] = 0
     board.outcome[row] = 0
     note_edit(board, row, 0, 0, PAD)
 
 
 @inline
-def write_observation(rules: Rules, context: Tokens, text: Tokens, out: Ints | Tokens) -> None:
-    """The padded context, then the padded text, with unseen tokens shown as unknown."""
-    unknown = np.int32(rules.unknown)
-    for i in range(len(context)):
-        out[i] = min(context[i], unknown)
-    rest = out[rules.context_length :]
-    for i in range(len(text)):
-        rest[i] = min(text[i], unknown)
+def show(tokens: Tokens, unknown: int, out: Ints | Tokens) -> None:
+    """Write tokens as an agent sees them: the unseen ones all alike."""
+    for i in range(len(tokens)):
+        out[i] = min(tokens[i], np.int32(unknown))
 
 
 @Kernel
-def observe(rules: Rules, board: Board, out: Ints) -> None:
-    """Write every row's observation into the flat array `out`."""
-    width = rules.context_length + rules.max_length
-    for row in range(len(board.length)):
-        write_observation(rules, board.context[row], board.text[row], out[row * width :])
+def observe(context: Tokens, text: Tokens, unknown: int, out: Ints) -> None:
+    """Write each row's padded context, then its padded text, into the flat array `out`."""
+    before, width = context.shape[1], context.shape[1] + text.shape[1]
+    if before == 0:  # one long loop is much faster than a short one for each row
+        show(text.reshape(text.size), unknown, out)
+    else:
+        for row in range(len(text)):
+            show(context[row], unknown, out[row * width :])
+            show(text[row], unknown, out[row * width + before :])

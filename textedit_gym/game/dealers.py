@@ -1,29 +1,32 @@
 """Dealers decide which pair each episode gets."""
 
 from collections.abc import Callable
+from functools import partial
 
-from textedit_gym.game.board import WAITING, Board, begin_episode, write_padded
+from textedit_gym.game.board import WAITING, Board, begin_episode
 from textedit_gym.game.streams import random_below
 from textedit_gym.jit import Kernel
+from textedit_gym.memory import write_padded
 from textedit_gym.text.texts import Pairs, Texts, text_at
 
 Dealer = Callable[[Board], None]
 """Begins an episode on every WAITING row, drawing only on that row's random stream."""
 
+_Table = tuple[Texts, Texts, Texts, bool, bool]
 
-class TableDealer:
+
+def table_dealer(pairs: Pairs, in_order: bool = False, vouched: bool = False) -> Dealer:
     """Deals from a fixed set of pairs: at random, or pair `i` to row `i`."""
+    return partial(_deal_from, (pairs.sources, pairs.targets, pairs.contexts, in_order, vouched))
 
-    def __init__(self, pairs: Pairs, in_order: bool = False) -> None:
-        self._table = (pairs.sources, pairs.targets, pairs.contexts, in_order)
 
-    def __call__(self, board: Board) -> None:
-        _deal.unchecked(board, self._table)
+def _deal_from(table: _Table, board: Board) -> None:
+    _deal.unchecked(table, board)
 
 
 @Kernel
-def _deal(board: Board, table: tuple[Texts, Texts, Texts, bool]) -> None:
-    sources, targets, contexts, in_order = table
+def _deal(table: _Table, board: Board) -> None:
+    sources, targets, contexts, in_order, vouched = table
     count = len(sources.lengths)
     for row in range(len(board.length)):
         if board.outcome[row] & WAITING:
@@ -34,4 +37,4 @@ def _deal(board: Board, table: tuple[Texts, Texts, Texts, bool]) -> None:
                 write_padded(board.context[row], text_at(contexts, index))
             board.length[row] = sources.lengths[index]
             board.target_length[row] = targets.lengths[index]
-            begin_episode(board, row)
+            begin_episode(board, row, vouched)

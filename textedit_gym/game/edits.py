@@ -5,6 +5,7 @@ Token 0 writes nothing, so `NOTHING` leaves a text as it is. A start of -1 is DO
 
 from textedit_gym.arrays import Ints, Tokens
 from textedit_gym.jit import inline
+from textedit_gym.memory import write_padded
 from textedit_gym.text.vocabulary import PAD
 
 Splice = tuple[int, int, int]
@@ -24,18 +25,9 @@ def growth(start: int, stop: int, token: int) -> int:
 def splice(text: Tokens, length: int, start: int, stop: int, token: int) -> int:
     """Edit a padded text in place, and return its new length. The splice must fit."""
     grown = growth(start, stop, token)
-    tail = text[start:]
-    size = length - start
-    if grown > 0:
-        carried = token
-        for i in range(size + 1):
-            tail[i], carried = carried, tail[i]
-    elif grown < 0:
-        kept = tail[-grown:]
-        for i in range(size):
-            tail[i] = kept[i] if i < size + grown else PAD
+    write_padded(text[stop + grown : max(length, length + grown)], text[stop:length])
     if token != PAD:
-        tail[0] = token
+        text[start] = token
     return length + grown
 
 

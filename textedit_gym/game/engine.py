@@ -9,7 +9,7 @@ import numpy as np
 from textedit_gym.arrays import Bools, Ints
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.game.board import TERMINATED, WAITING, Board, observe, target_of, text_of
-from textedit_gym.game.dealers import Dealer, TableDealer
+from textedit_gym.game.dealers import Dealer, table_dealer
 from textedit_gym.game.designs import fill_masks, slot_sizes
 from textedit_gym.game.expert import Expert
 from textedit_gym.game.game import Game, checked_integers
@@ -41,7 +41,7 @@ class Engine:
     def playing(cls, game: Game, pairs: Pairs) -> "Engine":
         """An engine at the start of one episode for each pair, in order."""
         game.check_fits(pairs)
-        engine = cls(game, TableDealer(pairs, in_order=True), len(pairs))
+        engine = cls(game, table_dealer(pairs, in_order=True), len(pairs))
         engine.dealer(engine.board)
         return engine
 
@@ -73,7 +73,8 @@ class Engine:
 
     def observe(self) -> Ints:
         out = np.empty(self._observation_shape, _INT64)
-        observe.unchecked(self.rules, self.board, out if self._single else out.ravel())
+        flat = out if self._single else out.ravel()
+        observe.unchecked(self.board.context, self.board.text, self.rules.unknown, flat)
         return out
 
     def action_masks(self) -> Bools:
@@ -88,6 +89,9 @@ class Engine:
     def text(self, row: int) -> str:
         return self.game.decode(text_of(self.board, row).tolist())
 
+    def texts(self) -> list[str]:
+        return [self.game.decode(ids) for ids in self.board.text.tolist()]
+
     def target(self, row: int) -> str | None:
         if self.board.target_length[row] == ABSENT:
             return None
@@ -98,4 +102,4 @@ class Engine:
             one_of("a reset option", name, ("source", "target", "context"))
         if "source" not in options:
             raise InputError("the reset options need a 'source'")
-        return TableDealer(self.game.pair(**options), in_order=True)
+        return table_dealer(self.game.pair(**options), in_order=True)

@@ -16,7 +16,7 @@ from textedit_gym.game.distances import (
 )
 from textedit_gym.game.edits import DONE, Splice, put_splice, splice_at
 from textedit_gym.game.rules import SPAN, Rules
-from textedit_gym.game.scripts import OUT_OF_REACH, plan, put_in_play_order
+from textedit_gym.game.scripts import OUT_OF_REACH, next_edit, plan
 from textedit_gym.jit import Kernel, inline
 from textedit_gym.text.texts import ABSENT
 from textedit_gym.text.vocabulary import PAD
@@ -68,8 +68,7 @@ def _advise(
             distance = plan(rules, context, text, target_of(board, row), work, script)
         start, stop, token = DONE
         if distance > 0:
-            put_in_play_order(rules, len(text), script[:distance])
-            start, stop, token = splice_at(script, 0)
+            start, stop, token = splice_at(script, next_edit(rules, len(text), script))
         encode(rules, context, start, stop, token, actions[row])
         distances[row] = distance
 

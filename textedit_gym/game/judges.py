@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from textedit_gym.game.board import SUCCESS, TERMINATED, WAITING, Board, target_of, text_of
+from textedit_gym.game.board import SUCCESS, TERMINATED, WAITING, Board
 from textedit_gym.jit import Kernel, inline
 from textedit_gym.text.texts import ABSENT
 
@@ -16,6 +16,15 @@ def awaits_verdict(board: Board, row: int) -> bool:
     return bool(said_done and board.target_length[row] != ABSENT)
 
 
+@inline
+def is_on_target(board: Board, row: int) -> bool:
+    text, target = board.text[row], board.target[row]
+    same = True
+    for i in range(min(board.length[row] + 1, len(text))):  # with one pad, to compare the lengths
+        same &= text[i] == target[i]
+    return same
+
+
 def equals_target(board: Board) -> int:
     return _judge_equality.unchecked(board)
 
@@ -24,12 +33,7 @@ def equals_target(board: Board) -> int:
 def _judge_equality(board: Board) -> int:
     union = 0
     for row in range(len(board.length)):
-        if awaits_verdict(board, row):
-            text, target = text_of(board, row), target_of(board, row)
-            same = len(text) == len(target)
-            for i in range(min(len(text), len(target))):
-                same &= text[i] == target[i]
-            if same:
-                board.outcome[row] |= SUCCESS
-                union = SUCCESS
+        if awaits_verdict(board, row) and is_on_target(board, row):
+            board.outcome[row] |= SUCCESS
+            union = SUCCESS
     return union

@@ -13,7 +13,7 @@ from textedit_gym.game.distances import (
     fill_token_table,
     substitutes,
 )
-from textedit_gym.game.edits import growth, put_splice, splice_at
+from textedit_gym.game.edits import put_splice
 from textedit_gym.game.rules import INSERT_DESIGN, SPAN, Rules
 from textedit_gym.jit import inline
 from textedit_gym.text.vocabulary import PAD
@@ -29,13 +29,16 @@ def plan(
 
     `script` needs room for `len(text) + len(target)` splices.
     """
-    if rules.metric == SPAN:
-        return _plan_spans(rules, context, text, target, work, script)
-    return _plan_tokens(rules, context, text, target, work.table, script)
+    if rules.metric != SPAN:
+        return plan_tokens(rules, context, text, target, work.table, script)
+    distance = _plan_one_token_per_group(rules, context, text, target, script)
+    if distance == OUT_OF_REACH:
+        distance = _plan_spans(rules, context, text, target, work, script)
+    return distance
 
 
 @inline
-def _plan_tokens(
+def plan_tokens(
     rules: Rules, context: Tokens, text: Tokens, target: Tokens, table: Tokens, script: Ints
 ) -> int:
     n, m = len(text), len(target)
@@ -78,6 +81,31 @@ def _plan_tokens(
 
 
 @inline
+def _plan_one_token_per_group(
+    rules: Rules, context: Tokens, text: Tokens, target: Tokens, script: Ints
+) -> int:
+    """The usual case needs no table: if the outermost groups and the tokens between them are as
+    many as the target's tokens, each must become its counterpart."""
+    depth = lowest = start = j = count = 0
+    for i in range(len(text)):
+        if j == len(target):
+            return OUT_OF_REACH
+        # Arithmetic in place of branches, which would be mispredicted at every bracket.
+        depth += (text[i] == rules.opening) - (text[i] == rules.closing)
+        lowest, closed = min(lowest, depth), depth == 0
+        put_splice(script, count, start, i + 1, target[j])
+        count += closed & ((start != i) | (text[i] != target[j]))
+        start += closed * (i + 1 - start)
+        j += closed
+    if lowest < 0 or depth > 0 or j < len(target):
+        return OUT_OF_REACH
+    for index in range(count):
+        if not slot_of_token(rules, context, script[index, 2]):
+            return OUT_OF_REACH
+    return count
+
+
+@inline
 def _plan_spans(
     rules: Rules, context: Tokens, text: Tokens, target: Tokens, work: Workspace, script: Ints
 ) -> int:
@@ -102,25 +130,10 @@ def _plan_spans(
 
 
 @inline
-def put_in_play_order(rules: Rules, length: int, script: Ints) -> None:
-    """Rewrite a script so that each splice has its position in the text as it then stands."""
-    shift = 0
-    for index in range(len(script)):
-        start, stop, token = splice_at(script, index)
-        if start == stop and length == rules.max_length:
-            # The target fits, so a deletion is still to come: it goes first, to make room.
-            later = index
-            while script[later, 2] != PAD:
-                later += 1
-            start, stop, token = splice_at(script, later)
-            for moved in range(later, index, -1):
-                left, right, written = splice_at(script, moved - 1)
-                put_splice(script, moved, left, right, written)
-            for behind in range(later + 1, len(script)):
-                script[behind, 0] -= 1
-                script[behind, 1] -= 1
-            put_splice(script, index, start + shift, stop + shift, token)
-        else:
-            put_splice(script, index, start + shift, stop + shift, token)
-            shift += growth(start, stop, token)
-        length += growth(start, stop, token)
+def next_edit(rules: Rules, length: int, script: Ints) -> int:
+    """Which of a script's edits to make first: the leftmost, unless it needs room."""
+    index = 0
+    if length == rules.max_length and script[0, 0] == script[0, 1]:
+        while script[index, 2] != PAD:  # the target fits, so there is a deletion to come
+            index += 1
+    return index

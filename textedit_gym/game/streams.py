@@ -27,4 +27,4 @@ def random_below(streams: Streams, row: int, bound: int) -> int:
 
 
 def independent_streams(count: int, *seed: int) -> Streams:
-    return np.random.SeedSequence(seed).generate_state(count, np.uint64)
+    return np.random.SeedSequence(seed).generate_state(count, np.uint64).view(np.uint64)

@@ -1,9 +1,10 @@
 """AEC, arithmetic equation correction: `7 + - 5 - 5 == 2` becomes `7 + 5 - 5 - 5 == 2`."""
 
-from textedit_gym.game.board import WAITING, Board, target_of, write_padded
+from textedit_gym.game.board import WAITING, Board, target_of
 from textedit_gym.game.edits import splice
 from textedit_gym.game.streams import random_below
 from textedit_gym.jit import Kernel
+from textedit_gym.memory import write_padded
 from textedit_gym.tasks.arithmetic.generator import Setting
 from textedit_gym.tasks.arithmetic.notation import EQUALS, OVER, PLUS
 from textedit_gym.tasks.arithmetic.task import ArithmeticTask
@@ -28,7 +29,9 @@ def add_errors(board: Board, setting: Setting) -> None:
                     token = PLUS + random_below(board.streams, row, OVER + setting.integer_size)
                     token += token >= EQUALS  # an operator or a number, never `==`
                     stop = position + (kind != INSERTION)
-                    length = splice(text, length, position, stop, PAD if kind == DELETION else token)
+                    length = splice(
+                        text, length, position, stop, PAD if kind == DELETION else token
+                    )
             board.length[row] = length
 
 

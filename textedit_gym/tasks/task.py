@@ -10,7 +10,7 @@ import numpy as np
 
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.game.board import Board
-from textedit_gym.game.dealers import Dealer
+from textedit_gym.game.dealers import Dealer, table_dealer
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import METRICS_OF
 from textedit_gym.game.streams import independent_streams
@@ -27,23 +27,35 @@ class Task(ABC):
 
     @abstractmethod
     def load_splits(self) -> dict[str, Pairs]:
-        """The splits as they were published, given or generated."""
+        """The splits as they were published, given or generated. The judge accepts every target."""
 
     def fresh_dealer(self) -> Dealer:
         """A dealer of new pairs without end, none of which is held out."""
         raise InputError("this task cannot generate fresh pairs")
 
     def published(self, split: str) -> Pairs:
-        return _pick(self._published, split)
+        """A split as it was given, or else as `pairs` makes it."""
+        return _pick(self.splits | self._published, split)
 
     def pairs(self, split: str) -> Pairs:
         """A split to play on. Data with no validation split gives up a tenth of train for one."""
         return _pick(self.splits, split)
 
-    def fresh_pairs(self, count: int, *seed: int) -> Pairs:
-        board = Board.empty(self.game.rules, count)
-        board.streams[:] = independent_streams(count, *seed)
-        self.fresh_dealer()(board)
+    def dealer(self, split: str = "train", fresh: bool = False) -> Dealer:
+        if fresh not in (True, False):
+            raise InputError(f"fresh must be True or False, not {fresh!r}")
+        if not fresh:
+            self.game.check_fits(self.pairs(split))
+            return table_dealer(self.pairs(split), vouched=True)
+        if split != "train":
+            raise InputError(f"fresh draws new training pairs, so split cannot be {split!r}")
+        return self.fresh_dealer()
+
+    def fresh_like(self, split: str, *seed: int) -> Pairs:
+        """As many fresh pairs as the split has."""
+        board = Board.empty(self.game.rules, len(self.pairs(split)))
+        board.streams[:] = independent_streams(len(board.streams), *seed)
+        self.dealer(split, fresh=True)(board)
         return pairs_on(board)
 
     def fingerprint(self) -> str:
@@ -90,7 +102,8 @@ def choose_design(
 
 def _pick(splits: dict[str, Pairs], split: str) -> Pairs:
     if one_of("split", split, SPLITS) not in splits:
-        raise InputError(f"the data has no {split} pairs")
+        too_few = ", and train has too few to spare a tenth" if split == "val" else ""
+        raise InputError(f"the data has no {split} pairs{too_few}")
     return splits[split]
 
 

@@ -1,16 +1,17 @@
 """Pairs of texts as users give them: a folder in the published layout, or lists in memory."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple, TextIO, TypeVar
 
 from textedit_gym.errors import InputError, one_of
 
 SPLITS = ("train", "val", "test")
 LONGEST_LINE = 1_000_000
 
+T = TypeVar("T")
 TextPairs = Iterable[tuple[str, str]]
 Data = str | PathLike[str] | TextPairs | Mapping[str, TextPairs]
 
@@ -24,6 +25,12 @@ class Line(NamedTuple):
 
     def error(self, cause: object) -> InputError:
         return InputError(f"{self.origin}, line {self.number}: {cause}")
+
+    def parsed(self, parse: Callable[[str], T]) -> T:
+        try:
+            return parse(self.text)
+        except InputError as error:
+            raise self.error(error) from None
 
 
 LinePairs = list[tuple[Line, Line]]

@@ -48,7 +48,8 @@ def text_at(texts: Texts, index: int) -> Tokens:
 
 def _starts(lengths: Ints) -> Ints:
     sizes = np.maximum(lengths, 0)
-    return np.cumsum(sizes) - sizes
+    starts: Ints = np.cumsum(sizes) - sizes
+    return starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,12 @@ class Pairs:
             contexts = Texts(np.empty(0, np.int32), zeros, zeros)
         return cls(sources, targets, contexts)
 
+    @classmethod
+    def unanswered(cls, sources: Texts, contexts: Texts | None = None) -> "Pairs":
+        absent = np.full_like(sources.lengths, ABSENT)
+        targets = Texts(np.empty(0, np.int32), np.zeros_like(absent), absent)
+        return cls.of(sources, targets, contexts)
+
     def __len__(self) -> int:
         return len(self.sources.lengths)
 
@@ -75,6 +82,4 @@ class Pairs:
         )
 
     def without_targets(self) -> "Pairs":
-        absent = np.full(len(self), ABSENT, np.int64)
-        targets = Texts(np.empty(0, np.int32), np.zeros_like(absent), absent)
-        return Pairs(self.sources, targets, self.contexts)
+        return Pairs.unanswered(self.sources, self.contexts)

@@ -1,0 +1,1 @@
+"""Behaviour cloning: examples, the training loop, its checkpoint and its plot."""

@@ -122,7 +122,9 @@ def evaluate(calculator: Calculator, text: Tokens) -> tuple[int, int, int]:
         if limit and (abs(meaning) | abs(under) | abs(total) | abs(total_under)) >= limit:
             return TOO_LARGE, 0, 1
         term, term_under = (
-            (term * under, term_under * meaning) if divides else (term * meaning, term_under * under)
+            (term * under, term_under * meaning)
+            if divides
+            else (term * meaning, term_under * under)
         )
         if term_under == 0:
             return NO, 0, 1

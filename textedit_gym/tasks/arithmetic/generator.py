@@ -181,7 +181,7 @@ def _admit(board: Board, held_out: Streams) -> int:
             if held_out[source] or held_out[target]:
                 refused += 1
             else:
-                begin_episode(board, row)
+                begin_episode(board, row, True)
     return refused
 
 

@@ -1,7 +1,7 @@
 """The arithmetic tasks' judge: the rule of equation accuracy."""
 
 from textedit_gym.game.board import SUCCESS, Board, target_of, text_of
-from textedit_gym.game.judges import awaits_verdict
+from textedit_gym.game.judges import awaits_verdict, is_on_target
 from textedit_gym.jit import Kernel
 from textedit_gym.tasks.arithmetic.evaluation import (
     TOO_LARGE,
@@ -18,7 +18,7 @@ class EquationJudge:
         self._vocabulary = vocabulary
         self._calculator = Calculator.compiled(vocabulary.tokens, max_length)
 
-    def __call__(self, board: Board) -> int:
+    def judge(self, board: Board) -> int:
         union, row = _judge.unchecked(board, self._calculator, 0)
         while row >= 0:
             decode = self._vocabulary.decode
@@ -36,7 +36,9 @@ def _judge(board: Board, calculator: Calculator, first: int) -> tuple[int, int]:
     union = 0
     for row in range(first, len(board.length)):
         if awaits_verdict(board, row):
-            verdict = solves(calculator, text_of(board, row), target_of(board, row))
+            verdict = YES
+            if not (board.vouched[row] and is_on_target(board, row)):
+                verdict = solves(calculator, text_of(board, row), target_of(board, row))
             if verdict == TOO_LARGE:
                 return union, row
             if verdict == YES:

@@ -17,7 +17,7 @@ from textedit_gym.tasks.arithmetic.generator import Generator, Setting
 from textedit_gym.tasks.arithmetic.judge import EquationJudge
 from textedit_gym.tasks.arithmetic.notation import OPERATORS, Notation, is_number, split_equation
 from textedit_gym.tasks.task import Task, choose_design, pairs_on
-from textedit_gym.text.files import Data, Line, LinePairs, read_splits
+from textedit_gym.text.files import Data, LinePairs, read_splits
 from textedit_gym.text.texts import Pairs, Texts
 
 LARGEST_SIZE = 1_000_000
@@ -83,7 +83,7 @@ class ArithmeticTask(Task):
         )
         if self.brackets:
             rules = rules._replace(opening=vocabulary["("], closing=vocabulary[")"])
-        judge = EquationJudge(vocabulary, max_length)
+        judge = EquationJudge(vocabulary, max_length).judge
         self.game = Game(rules, vocabulary, notation.tokenize, judge)
         setting = Setting(size, count, Calculator.compiled(vocabulary.tokens, max_length))
         self._generator = Generator(rules, setting, self.corrupt)
@@ -113,8 +113,8 @@ class ArithmeticTask(Task):
         return self._generator.avoiding([t for pairs in held_out for t in self.giveaways(pairs)])
 
     def _encode(self, lines: LinePairs) -> Pairs:
-        sources = Texts.pack([self._encode_line(source) for source, _ in lines])
-        targets = Texts.pack([self._encode_line(target) for _, target in lines])
+        sources = Texts.pack([source.parsed(self.game.encode) for source, _ in lines])
+        targets = Texts.pack([target.parsed(self.game.encode) for _, target in lines])
         # A target that the judge refuses would make an episode that nobody can win.
         board = Engine.playing(self.game, Pairs.of(targets, targets)).board
         board.outcome[:] = TERMINATED
@@ -122,12 +122,6 @@ class ArithmeticTask(Task):
         for index in np.flatnonzero(board.outcome & SUCCESS == 0):
             raise lines[index][1].error("the target is not a true equation that ends in '== n'")
         return Pairs.of(sources, targets)
-
-    def _encode_line(self, line: Line) -> list[int]:
-        try:
-            return self.game.encode(line.text)
-        except InputError as error:
-            raise line.error(error) from None
 
 
 def _or_default(name: str, value: int | None, default: int, low: int, high: int) -> int:

@@ -1,0 +1,68 @@
+"""`pairs` and `demos`: a task's data, as text."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from textedit_agents.cli import options
+from textedit_gym.errors import InputError
+from textedit_gym.tasks import load_task
+
+
+@click.command(epilog=options.ENVIRONMENTS)
+@options.split
+@options.fresh
+@options.seed
+@options.environment
+def pairs(env: str, split: str, fresh: bool, seed: int, **arguments: Any) -> None:
+    """Print a split as source<TAB>target.
+
+    With --fresh, print as many new pairs as the train split has.
+    """
+    task = load_task(env, **arguments)
+    chosen = task.fresh_like(split, seed) if fresh else task.published(split)
+    sources, targets = task.game.strings(chosen.sources), task.game.strings(chosen.targets)
+    sys.stdout.writelines(f"{a}\t{b}\n" for a, b in zip(sources, targets, strict=True))
+    sys.stdout.flush()
+
+
+@click.command(epilog=options.ENVIRONMENTS)
+@click.option("--out", type=options.PATH, required=True, help="A file, or - for standard output.")
+@options.split
+@click.option("--augment", "augmented", is_flag=True, help="Add trajectory augmentation.")
+@click.option("--cap", type=int, help="The most extra trajectories for a pair.  [default: 64]")
+@options.fresh
+@options.seed
+@options.environment
+def demos(
+    env: str,
+    out: Path,
+    split: str,
+    augmented: bool,
+    cap: int | None,
+    fresh: bool,
+    seed: int,
+    **arguments: Any,
+) -> None:
+    """Write the expert's trajectories as JSON Lines."""
+    from textedit_gym.demos import DEFAULT_CAP, augment, demonstrate, write_demonstrations
+    from textedit_gym.demos.files import as_json_lines
+
+    if cap is not None and not augmented:
+        raise InputError("--cap limits augmentation, so it needs --augment")
+    task = load_task(env, **arguments)
+    chosen = task.fresh_like(split, seed) if fresh else task.pairs(split)
+    if augmented:
+        chosen = augment(task.game, chosen, DEFAULT_CAP if cap is None else cap, seed)
+    made = demonstrate(task.game, chosen)
+    if str(out) == "-":
+        sys.stdout.writelines(as_json_lines(task.game, made))
+        sys.stdout.flush()
+    else:
+        write_demonstrations(out, task.game, made)
+    summary = f"{made.num_trajectories:,} trajectories, {len(made.states):,} state-action pairs"
+    if made.unreachable:
+        summary += f"; left out {made.unreachable:,} pairs whose target is out of reach"
+    click.echo(summary, err=True)

@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from textedit_gym.tasks import TASKS
+from textedit_gym.text.files import SPLITS
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path)
+SPLIT = click.Choice(SPLITS)
+
+split = click.option("--split", type=SPLIT, default="train", help="Which pairs.")
+fresh = click.option("--fresh", is_flag=True, help="Draw new pairs, never a held-out one.")
+seed = click.option(
+    "--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="S", help="The random seed."
+)
+device = click.option("--device", default="auto", help="auto, cpu, cuda, cuda:1, mps ...")
+
+_ENVIRONMENT = (
+    click.argument("env", type=click.Choice(list(TASKS), case_sensitive=False), metavar="ENV"),
+    click.option("--data", type=PATH, help="A folder with {train,val,test}_{x,y}.txt."),
+    click.option("--integer-size", type=int, metavar="N", help="Numbers run from 2 to N + 1."),
+    click.option("--num-integers", type=int, metavar="L", help="Numbers in an equation."),
+    click.option("--num-pairs", type=int, metavar="D", help="Pairs to generate, without --data."),
+    click.option("--design", help="How actions spell edits: insert, span or general."),
+    click.option("--metric", help="The expert's edits: levenshtein, lcs or span."),
+    click.option("--max-steps", type=int, help="Steps before an episode is cut off."),
+    click.option("--max-length", type=int, help="Tokens that a text may have."),
+)
+
+ENVIRONMENTS = f"ENV is one of {', '.join(TASKS)}."
+
+
+def environment(command: Command) -> Command:
+    """Add ENV, and the environment's arguments under their Python names."""
+    for option in reversed(_ENVIRONMENT):
+        command = option(command)
+    return command

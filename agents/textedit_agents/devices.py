@@ -1,0 +1,19 @@
+"""Where a model runs."""
+
+import torch
+
+from textedit_gym.errors import InputError
+
+
+def find_device(name: str) -> torch.device:
+    """`auto` is the machine's accelerator if it has one, and else its CPU."""
+    accelerator = torch.accelerator.current_accelerator(check_available=True)
+    if name == "auto":
+        return accelerator or torch.device("cpu")
+    names = ["cpu"]
+    if accelerator is not None:
+        numbered = (f"{accelerator.type}:{i}" for i in range(torch.accelerator.device_count()))
+        names += [accelerator.type, *numbered]
+    if name not in names:
+        raise InputError(f"there is no device {name!r} here; choose auto, {', '.join(names)}")
+    return torch.device(name)

@@ -1,0 +1,172 @@
+"""A run: a folder with a trained agent and all that is needed to use it. Nothing in it is pickled.
+
+| run.json               | the format version, settings, model sizes and vocabulary    |
+| model.safetensors      | the weights that scored best on validation                  |
+| log.jsonl, curve.png   | one line for each validation, and their plot                |
+| checkpoint.safetensors | where training goes on from; only there until it has ended  |
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file
+
+from textedit_agents.devices import find_device
+from textedit_agents.models import AGENTS, Agent, Recipe
+from textedit_agents.playing import edit_all, score, trace_all
+from textedit_agents.settings import Settings
+from textedit_gym.atomic import replacing
+from textedit_gym.errors import InputError, one_of
+from textedit_gym.tasks import load_task
+from textedit_gym.tasks.task import Task
+from textedit_gym.text.files import Data
+from textedit_gym.text.texts import Pairs, Texts
+
+FORMAT = 1
+MANIFEST, MODEL, CHECKPOINT = "run.json", "model.safetensors", "checkpoint.safetensors"
+LOG, CURVE = "log.jsonl", "curve.png"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """What `run.json` holds. Defaults are written out, so that a later one changes no run."""
+
+    settings: Settings
+    sizes: dict[str, Any]
+    recipe: Recipe
+    vocabulary: list[str]
+    data: str  # "generated", "folder" or "memory"
+    fingerprint: str  # of the pairs
+    finished: bool = False
+
+    @classmethod
+    def describe(cls, settings: Settings, task: Task) -> "Manifest":
+        presets = AGENTS[one_of("agent", settings.agent, AGENTS)].presets
+        preset = presets[one_of(f"the preset of {settings.agent}", settings.preset, presets)]
+        data, arguments = settings.arguments.get("data"), dict(task.arguments)
+        kind = "generated" if data is None else "memory"
+        if isinstance(data, str | PathLike):
+            kind, arguments["data"] = "folder", str(Path(data).expanduser().resolve())
+        tokens = list(task.game.vocabulary.tokens)
+        return cls(
+            replace(settings, arguments=arguments), *preset, tokens, kind, task.fingerprint()
+        )
+
+    @classmethod
+    def read(cls, folder: Path) -> "Manifest":
+        path = folder / MANIFEST
+        if not path.is_file():
+            problem = f"has no {MANIFEST}" if folder.exists() else "does not exist"
+            raise InputError(f"{folder} {problem}; a run is a folder made by `textedit train`")
+        with reading(path):
+            fields = json.loads(path.read_bytes())
+            if (version := fields.pop("format")) > FORMAT:
+                raise InputError(f"{folder} has run format {version}; upgrade textedit_gym")
+            parts = {
+                "settings": Settings(**fields["settings"]),
+                "recipe": Recipe(**fields["recipe"]),
+            }
+            return cls(**fields | parts)
+
+    def write(self, folder: Path) -> None:
+        with replacing(folder / MANIFEST) as file:
+            file.write(json.dumps({"format": FORMAT, **asdict(self)}, indent=1).encode() + b"\n")
+
+    def build_agent(self, task: Task) -> Agent:
+        if list(task.game.vocabulary.tokens) != self.vocabulary:
+            raise InputError("the run's vocabulary is not that of its settings")
+        return AGENTS[one_of("agent", self.settings.agent, AGENTS)](task.game, **self.sizes)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Report whatever is wrong with one of a run's files as one line."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+        SafetensorError,
+    ) as error:
+        raise InputError(f"{path} is damaged, or is not from a textedit run") from error
+
+
+class Run:
+    """A trained agent, loaded from its folder."""
+
+    def __init__(self, folder: str | PathLike[str], device: str = "auto") -> None:
+        self.folder = Path(folder)
+        self.manifest = Manifest.read(self.folder)
+        with reading(self.folder / MANIFEST):
+            self.agent = self.manifest.build_agent(self._task(None))
+        if not (self.folder / MODEL).is_file():
+            raise InputError(f"{self.folder} has no {MODEL} yet; run its `train` command again")
+        with reading(self.folder / MODEL):
+            self.agent.load_state_dict(load_file(self.folder / MODEL))
+        self.agent.to(find_device(device))
+
+    @property
+    def log(self) -> list[dict[str, Any]]:
+        with reading(self.folder / LOG):
+            return [json.loads(line) for line in (self.folder / LOG).read_bytes().splitlines()]
+
+    def edit(self, texts: Iterable[str]) -> list[str]:
+        """One edited text for each; an empty one stays empty."""
+        filled, pairs = self._encode(texts)
+        outputs = edit_all(self.agent, pairs)
+        return [next(outputs) if is_filled else "" for is_filled in filled]
+
+    def trace(self, texts: Iterable[str]) -> list[tuple[list[str], str]]:
+        """For each text, its states with each edit highlighted, and then what `edit` gives."""
+        filled, pairs = self._encode(texts)
+        traces = trace_all(self.agent, pairs)
+        return [next(traces) if is_filled else ([], "") for is_filled in filled]
+
+    def pairs(self, split: str = "test", data: Data | None = None) -> Pairs:
+        """A split of the pairs that the run was trained with, or of `data`."""
+        return (self._own_task() if data is None else self._task(data)).pairs(split)
+
+    def score(self, pairs: Pairs) -> dict[str, float]:
+        return score(self.agent, pairs)
+
+    def _encode(self, texts: Iterable[str]) -> tuple[list[bool], Pairs]:
+        if isinstance(texts, str):
+            raise InputError("give a list of texts, not a single text")
+        ids = [self.agent.game.encode(text) for text in texts]
+        return [*map(bool, ids)], Pairs.unanswered(Texts.pack([*filter(None, ids)]))
+
+    def _own_task(self) -> Task:
+        folder = self.manifest.settings.arguments.get("data")
+        if self.manifest.data == "memory":
+            raise InputError(f"{self.folder} was trained on pairs in memory; give it data to score")
+        if folder is not None and not Path(folder).exists():
+            raise InputError(
+                f"the run's data is no longer at {folder}; name its folder with --data"
+            )
+        task = self._task(folder)
+        if task.fingerprint() != self.manifest.fingerprint:
+            raise InputError(
+                f"the pairs have changed since {self.folder} was trained; "
+                "to score other pairs, name their folder with --data"
+            )
+        return task
+
+    def _task(self, data: Data | None) -> Task:
+        settings = self.manifest.settings
+        arguments = settings.arguments | {"data": data}
+        if data is not None:
+            arguments["num_pairs"] = None
+        elif self.manifest.data != "generated":
+            arguments["data"] = {}  # the game alone
+        return load_task(settings.env, **arguments)

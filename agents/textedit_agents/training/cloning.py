@@ -1,0 +1,187 @@
+"""Behaviour cloning within a budget, keeping the weights that play best on validation."""
+
+import json
+import math
+import time
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import save
+from tqdm import tqdm
+
+from textedit_agents.devices import find_device
+from textedit_agents.playing import score
+from textedit_agents.runs import CHECKPOINT, CURVE, LOG, MODEL, Manifest, Run
+from textedit_agents.settings import Settings
+from textedit_agents.training.checkpoint import (
+    Progress,
+    Weights,
+    copy_weights,
+    load_checkpoint,
+    save_checkpoint,
+)
+from textedit_agents.training.curve import plot_curve
+from textedit_agents.training.examples import Epoch, Examples
+from textedit_agents.training.folder import claim
+from textedit_gym.atomic import replacing
+from textedit_gym.tasks import load_task
+from textedit_gym.tasks.task import Task
+
+CHECKPOINT_SECONDS = 10.0
+_WARM_UP = 0.03
+_VALIDATIONS = 25
+_VALIDATION_SHARE = 0.1
+
+
+def train(
+    settings: Settings, folder: str | PathLike[str], device: str = "auto", quiet: bool = False
+) -> Run:
+    """Train a new run in `folder`, or go on with the same one there, and return it."""
+    task = load_task(settings.env, **settings.arguments)
+    where, folder = find_device(device), Path(folder)
+    wanted = Manifest.describe(settings, task)
+    with torch.random.fork_rng([] if where.type == "cpu" else [where], device_type=where.type):
+        cloning = Cloning(wanted, task, where)  # finds what is wrong before a folder is made
+        with claim(folder, wanted) as manifest:
+            if not manifest.finished:
+                if manifest != wanted:  # begun under other presets than today's
+                    cloning = Cloning(manifest, task, where)
+                cloning.run(folder, quiet)
+                replace(manifest, finished=True).write(folder)
+            (folder / CHECKPOINT).unlink(missing_ok=True)
+        return Run(folder, device)
+
+
+def best_entry(log: list[dict[str, Any]]) -> dict[str, Any]:
+    """The validation with the best equation accuracy; of equals, the latest."""
+    scores = [entry["validation"]["equation_accuracy"] for entry in log]
+    return log[max(reversed(range(len(log))), key=scores.__getitem__)]
+
+
+class Cloning:
+    def __init__(self, manifest: Manifest, task: Task, device: torch.device) -> None:
+        self.settings, self.recipe = manifest.settings, manifest.recipe
+        torch.manual_seed(self.settings.seed)
+        self.agent = manifest.build_agent(task).to(device)
+        self.optimizer = torch.optim.AdamW(
+            self.agent.parameters(), weight_decay=self.recipe.weight_decay, fused=True
+        )
+        self.examples = Examples(task, self.agent, self.settings, self.recipe.batch_size)
+        self.validation = task.pairs("val")
+        self.progress = Progress()
+        self.best: Weights = {}
+        self._validating = 0.0  # seconds
+        self._published = 0  # entries of the log
+
+    def run(self, folder: Path, quiet: bool) -> None:
+        if (folder / CHECKPOINT).exists():
+            self.best, self.progress = load_checkpoint(
+                folder / CHECKPOINT, self.agent, self.optimizer
+            )
+        progress = self.progress
+        began = time.monotonic() - progress.seconds
+        saved = progress.seconds
+        epoch = self.examples.epoch(progress.epoch)
+        layout = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+        spent = self._spent(epoch)
+        with tqdm(total=1, initial=spent, bar_format=layout, disable=quiet, mininterval=1) as bar:
+            while True:
+                self._step(epoch)
+                if progress.batch == len(epoch.batches):
+                    progress.epoch, progress.batch = progress.epoch + 1, 0
+                    epoch = self.examples.epoch(progress.epoch)
+                progress.seconds = time.monotonic() - began
+                spent = self._spent(epoch)
+                if spent == 1 or self._validation_is_due(spent):
+                    bar.set_postfix_str(self._validate(epoch), refresh=False)
+                bar.update(spent - bar.n)
+                if spent == 1 or self._out_of_patience():
+                    break
+                if progress.seconds - saved >= CHECKPOINT_SECONDS:
+                    saved = progress.seconds
+                    save_checkpoint(
+                        folder / CHECKPOINT, self.agent, self.optimizer, self.best, progress
+                    )
+                    self._publish(folder)
+        self._publish(folder)
+
+    def _step(self, epoch: Epoch) -> None:
+        progress, batch = self.progress, epoch.batches[self.progress.batch]
+        # Dropout then needs no stored generator to repeat after a resume, on any device.
+        torch.manual_seed(hash((self.settings.seed, progress.steps)))
+        self.optimizer.param_groups[0]["lr"] = self._learning_rate(epoch)
+        self.agent.train()
+        loss = self.agent.loss(epoch.states[batch], epoch.labels[batch])
+        self.optimizer.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(
+            self.agent.parameters(), self.recipe.gradient_clip, foreach=True
+        )
+        self.optimizer.step()
+        progress.loss_sum += loss.item() * len(batch)
+        progress.batch, progress.steps = progress.batch + 1, progress.steps + 1
+        progress.samples += len(batch)
+
+    def _epochs(self, epoch: Epoch) -> float:
+        return self.progress.epoch + self.progress.batch / len(epoch.batches)
+
+    def _spent(self, epoch: Epoch) -> float:
+        """The share of the budget that is used up."""
+        by_epochs = self._epochs(epoch) / (self.settings.epochs or math.inf)
+        by_time = self.progress.seconds / (60 * (self.settings.minutes or math.inf))
+        return min(max(by_epochs, by_time), 1.0)
+
+    def _learning_rate(self, epoch: Epoch) -> float:
+        if self.recipe.restart_epochs:
+            phase, warmth = self._epochs(epoch) / self.recipe.restart_epochs % 1, 1.0
+        else:
+            phase = self._spent(epoch)
+            warmth = min(1.0, 0.05 + phase / _WARM_UP)
+        return self.recipe.learning_rate * warmth * (1 + math.cos(math.pi * phase)) / 2
+
+    def _validation_is_due(self, spent: float) -> bool:
+        """At even intervals of the budget; a recipe with patience also counts every epoch."""
+        progress, epochs = self.progress, self.settings.epochs
+        if epochs is None and self._validating > _VALIDATION_SHARE * progress.seconds:
+            return False  # a large model would spend its whole time budget on validation
+        count = min(_VALIDATIONS, 2 * epochs) if epochs else _VALIDATIONS
+        last = progress.log[-1]["spent"] if progress.log else 0
+        every_epoch = self.recipe.patience is not None and progress.batch == 0
+        return every_epoch or int(spent * count) > int(last * count)
+
+    def _validate(self, epoch: Epoch) -> str:
+        progress, began = self.progress, time.monotonic()
+        samples = progress.samples - (progress.log[-1]["samples"] if progress.log else 0)
+        entry: dict[str, Any] = {
+            "epoch": self._epochs(epoch),
+            "samples": progress.samples,
+            "seconds": progress.seconds,
+            "spent": self._spent(epoch),
+            "loss": progress.loss_sum / samples,
+            "validation": score(self.agent, self.validation),
+        }
+        progress.log.append(entry)
+        progress.loss_sum = 0.0
+        self._validating += time.monotonic() - began
+        if best_entry(progress.log) is entry:
+            self.best = copy_weights(self.agent)
+        accuracy = entry["validation"]["equation_accuracy"]
+        return f"epoch {entry['epoch']:.1f}, loss {entry['loss']:.4f}, validation {accuracy:.2%}"
+
+    def _out_of_patience(self) -> bool:
+        log, patience = self.progress.log, self.recipe.patience
+        if patience is None or not log:
+            return False
+        return bool(log[-1]["epoch"] - best_entry(log)["epoch"] >= patience)
+
+    def _publish(self, folder: Path) -> None:
+        if len(log := self.progress.log) > self._published:
+            self._published = len(log)
+            with replacing(folder / MODEL) as file:
+                file.write(save(self.best))
+            with replacing(folder / LOG) as file:
+                file.writelines(json.dumps(entry).encode() + b"\n" for entry in log)
+            plot_curve(folder / CURVE, f"{self.settings.agent} on {self.settings.env}", log)

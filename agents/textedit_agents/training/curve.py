@@ -1,0 +1,24 @@
+"""The learning curve."""
+
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from textedit_gym.atomic import replacing
+
+
+def plot_curve(path: Path, title: str, log: list[dict[str, Any]]) -> None:
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
+    figure.suptitle(title)
+    losses, scores = figure.subplots(1, 2)
+    epochs = [row["epoch"] for row in log]
+    losses.plot(epochs, [row["loss"] for row in log], ".-", color="black")
+    losses.set(xlabel="epoch", ylabel="training loss", yscale="log")
+    for metric in log[0]["validation"]:
+        percentages = [100 * row["validation"][metric] for row in log]
+        scores.plot(epochs, percentages, ".-", label=metric.replace("_", " "))
+    scores.set(xlabel="epoch", ylabel="validation, %", ylim=(0, 102))
+    scores.legend()
+    with replacing(path) as file:
+        figure.savefig(file, format="png", dpi=110)
