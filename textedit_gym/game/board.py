@@ -29,6 +29,7 @@ class Board(NamedTuple):
     last_edit: Ints  # [rows, 3]: the splice that the last step made
     outcome: Flags
     streams: Streams
+    chosen: Ints  # scratch for `rows_where`
 
     @classmethod
     def empty(cls, rules: Rules, rows: int) -> "Board":
@@ -43,7 +44,32 @@ class Board(NamedTuple):
             last_edit=np.zeros((rows, 3), np.int64),
             outcome=np.full(rows, WAITING, np.uint8),
             streams=np.zeros(rows, np.uint64),
+            chosen=np.zeros(rows, np.int64),
         )
+
+
+@view
+def rows_where(board: Board, mask: int, flags: int) -> Ints:
+    """The rows whose outcome has just these flags of the mask; valid until the next call.
+
+    Listing them first takes no branch. Testing each as it comes would be mispredicted so often as
+    to cost more than the work.
+    """
+    return board.chosen[: _choose_rows(board, mask, flags)]
+
+
+@inline
+def _choose_rows(board: Board, mask: int, flags: int) -> int:
+    count = 0
+    for row in range(len(board.outcome)):
+        board.chosen[count] = row
+        count += board.outcome[row] & mask == flags
+    return count
+
+
+@view
+def waiting_rows(board: Board) -> Ints:
+    return rows_where(board, WAITING, WAITING)
 
 
 @view

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from textedit_gym.game.board import WAITING, Board, begin_episode
+from textedit_gym.game.board import Board, begin_episode, waiting_rows
 from textedit_gym.game.streams import random_below
 from textedit_gym.jit import Kernel
 from textedit_gym.memory import write_padded
@@ -28,13 +28,12 @@ def _deal_from(table: _Table, board: Board) -> None:
 def _deal(table: _Table, board: Board) -> None:
     sources, targets, contexts, in_order, vouched = table
     count = len(sources.lengths)
-    for row in range(len(board.length)):
-        if board.outcome[row] & WAITING:
-            index = row % count if in_order else random_below(board.streams, row, count)
-            write_padded(board.text[row], text_at(sources, index))
-            write_padded(board.target[row], text_at(targets, index))
-            if board.context.shape[1]:
-                write_padded(board.context[row], text_at(contexts, index))
-            board.length[row] = sources.lengths[index]
-            board.target_length[row] = targets.lengths[index]
-            begin_episode(board, row, vouched)
+    for row in waiting_rows(board):
+        index = row % count if in_order else random_below(board.streams, row, count)
+        write_padded(board.text[row], text_at(sources, index))
+        write_padded(board.target[row], text_at(targets, index))
+        if board.context.shape[1]:
+            write_padded(board.context[row], text_at(contexts, index))
+        board.length[row] = sources.lengths[index]
+        board.target_length[row] = targets.lengths[index]
+        begin_episode(board, row, vouched)

@@ -9,6 +9,7 @@ from textedit_gym.game.board import (
     WAITING,
     Board,
     note_edit,
+    rows_where,
 )
 from textedit_gym.game.designs import decode, is_legal, slot_count, token_in_slot
 from textedit_gym.game.edits import DONE_START, NOTHING, splice, splice_at
@@ -33,12 +34,14 @@ def _move(rules: Rules, board: Board, row: int, start: int, stop: int, slot: int
 
 
 @inline
-def _sits_out(board: Board, row: int) -> bool:
+def _retire_finished(board: Board) -> int:
     """A finished episode ignores a step, and from then on waits for a new pair."""
-    if board.outcome[row] & (ENDED | WAITING):
-        board.outcome[row] = (board.outcome[row] & ENDED) | WAITING
-        return True
-    return False
+    union = 0
+    for row in range(len(board.outcome)):
+        outcome = board.outcome[row]
+        board.outcome[row] = (outcome & ENDED) | WAITING if outcome & (ENDED | WAITING) else 0
+        union |= board.outcome[row]
+    return union
 
 
 @inline
@@ -52,11 +55,10 @@ def _count_step(rules: Rules, board: Board, row: int, outcome: int) -> None:
 @Kernel
 def play_actions(rules: Rules, board: Board, actions: Ints) -> int:
     """Play one action per row, from a flat array. Return the union of the outcomes."""
-    slots, union = slot_count(rules), 0
-    for row in range(len(board.length)):
-        if not _sits_out(board, row):
-            start, stop, slot = decode(rules, actions[row * slots : (row + 1) * slots])
-            _count_step(rules, board, row, _move(rules, board, row, start, stop, slot))
+    slots, union = slot_count(rules), _retire_finished(board)
+    for row in rows_where(board, WAITING, 0):
+        start, stop, slot = decode(rules, actions[row * slots : (row + 1) * slots])
+        _count_step(rules, board, row, _move(rules, board, row, start, stop, slot))
         union |= board.outcome[row]
     return union
 
@@ -64,15 +66,14 @@ def play_actions(rules: Rules, board: Board, actions: Ints) -> int:
 @Kernel
 def play_splices(rules: Rules, board: Board, splices: Ints) -> int:
     """Play a list of splices per row, in order, as one step. Return the union of the outcomes."""
-    union = 0
-    for row in range(len(board.length)):
-        if not _sits_out(board, row):
-            outcome = 0
-            for index in range(splices.shape[1]):
-                start, stop, slot = splice_at(splices[row], index)
-                if index and (outcome & TERMINATED or (start, stop, slot) == NOTHING):
-                    break
-                outcome |= _move(rules, board, row, start, stop, slot)
-            _count_step(rules, board, row, outcome)
+    union = _retire_finished(board)
+    for row in rows_where(board, WAITING, 0):
+        outcome = 0
+        for index in range(splices.shape[1]):
+            start, stop, slot = splice_at(splices[row], index)
+            if index and (outcome & TERMINATED or (start, stop, slot) == NOTHING):
+                break
+            outcome |= _move(rules, board, row, start, stop, slot)
+        _count_step(rules, board, row, outcome)
         union |= board.outcome[row]
     return union

@@ -1,7 +1,7 @@
 """AES, arithmetic equation simplification: `( 2 + 3 ) + 4 == 9` becomes `5 + 4 == 9`."""
 
 from textedit_gym.arrays import Streams, Tokens
-from textedit_gym.game.board import WAITING, Board, target_of
+from textedit_gym.game.board import Board, target_of, waiting_rows
 from textedit_gym.game.streams import random_below
 from textedit_gym.jit import Kernel, inline
 from textedit_gym.tasks.arithmetic.generator import Setting, random_number
@@ -15,21 +15,20 @@ SUM, NEGATED_SUM, DIFFERENCE, PRODUCT = range(4)
 @Kernel
 def expand_numbers(board: Board, setting: Setting) -> None:
     """Replace 0 to L of the numbers, each count as likely as any other, by bracket groups."""
-    for row in range(len(board.length)):
-        if board.outcome[row] & WAITING:
-            text, length = board.text[row], 0
-            text[:] = PAD
-            numbers = setting.num_integers
-            wanted = random_below(board.streams, row, numbers + 1)
-            for token in target_of(board, row):
-                text[length], written = token, 1
-                if token > EQUALS:
-                    if random_below(board.streams, row, numbers) < wanted:
-                        written = _expand(setting, board.streams, row, text[length:])
-                        wanted -= 1
-                    numbers -= 1
-                length += written
-            board.length[row] = length
+    for row in waiting_rows(board):
+        text, length = board.text[row], 0
+        text[:] = PAD
+        numbers = setting.num_integers
+        wanted = random_below(board.streams, row, numbers + 1)
+        for token in target_of(board, row):
+            text[length], written = token, 1
+            if token > EQUALS:
+                if random_below(board.streams, row, numbers) < wanted:
+                    written = _expand(setting, board.streams, row, text[length:])
+                    wanted -= 1
+                numbers -= 1
+            length += written
+        board.length[row] = length
 
 
 @inline

@@ -1,6 +1,6 @@
 """AOR, arithmetic operator restoration: `3 6 2 9 3` becomes `- 3 - 6 / 2 + 9 == 3`."""
 
-from textedit_gym.game.board import WAITING, Board, target_of
+from textedit_gym.game.board import Board, target_of, waiting_rows
 from textedit_gym.jit import Kernel
 from textedit_gym.tasks.arithmetic.generator import Setting
 from textedit_gym.tasks.arithmetic.notation import EQUALS
@@ -11,15 +11,14 @@ from textedit_gym.text.vocabulary import PAD
 
 @Kernel
 def remove_operators(board: Board, setting: Setting) -> None:
-    for row in range(len(board.length)):
-        if board.outcome[row] & WAITING:
-            text, length = board.text[row], 0
-            text[:] = PAD
-            for token in target_of(board, row):
-                if token > EQUALS:
-                    text[length] = token
-                    length += 1
-            board.length[row] = length
+    for row in waiting_rows(board):
+        text, length = board.text[row], 0
+        text[:] = PAD
+        for token in target_of(board, row):
+            if token > EQUALS:
+                text[length] = token
+                length += 1
+        board.length[row] = length
 
 
 class OperatorRestoration(ArithmeticTask):

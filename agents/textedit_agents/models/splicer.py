@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from textedit_agents.models.agent import Agent, Preset, Recipe
-from textedit_agents.models.embedding import NumberEmbedding
+from textedit_agents.models.numbers import BilinearHead, NumberEmbedding
 from textedit_gym.arrays import Ints
 from textedit_gym.game.edits import DONE_START
 from textedit_gym.game.game import Game
@@ -37,17 +37,8 @@ class GatedBlock(nn.Module):
 class Splicer(Agent):
     presets: ClassVar[dict[str, Preset]] = {
         "laptop": Preset(
-            {
-                "width": 128,
-                "where_blocks": 3,
-                "what_blocks": 3,
-                "reach": 5,
-                "dropout": 0.0,
-                "look": 32,
-                "glance": 256,
-                "behind": 2,
-            },
-            Recipe(learning_rate=8e-3, weight_decay=0.03, gradient_clip=1.0),
+            {"width": 128, "where_blocks": 3, "what_blocks": 2, "reach": 5, "dropout": 0.0},
+            Recipe(learning_rate=8e-3, weight_decay=0.1, gradient_clip=1.0),
         )
     }
 
@@ -59,14 +50,10 @@ class Splicer(Agent):
         what_blocks: int,
         reach: int,
         dropout: float,
-        look: int,
-        glance: int,
-        behind: int,
     ) -> None:
         super().__init__(game)
         length, vocabulary = game.rules.max_length, game.vocabulary
-        glance = max(4, glance // length)
-        self.behind = behind
+        glance, look = max(4, 192 // length), 32  # a token's width in the text, and in the window
         self.reach = reach
 
         self.text_embedding = NumberEmbedding(vocabulary, glance)
@@ -78,17 +65,19 @@ class Splicer(Agent):
         self.start_head = nn.Linear(width, 1 + length)  # DONE, then each position
 
         self.window_embedding = NumberEmbedding(vocabulary, look)
-        self.read_window = nn.Linear((behind + reach + 1) * look, width)
+        self.read_window = nn.Linear((2 * reach + 1) * look, width)
         self.read_text = nn.Linear(width, width)
         self.start_embedding = nn.Embedding(length, width)
-        self.span_head = nn.Sequential(GatedBlock(width, dropout), nn.Linear(width, 1 + length))
+        self.focus = GatedBlock(width, dropout)
+        self.span_head = nn.Linear(width, 1 + length)
+
         self.span_embedding = nn.Embedding(1 + length, width)
         self.what = nn.Sequential(
-            *(GatedBlock(width, dropout) for _ in range(what_blocks)),
-            nn.LayerNorm(width),
-            nn.Linear(width, look),
+            *(GatedBlock(width, dropout) for _ in range(what_blocks)), nn.LayerNorm(width)
         )
+        self.token_head = nn.Linear(width, look)
         self.token_embedding = NumberEmbedding(vocabulary, look)
+        self.bilinear_head = BilinearHead(vocabulary, width, 2 * reach + 1)
         for quiet in (self.read_text, self.start_embedding, self.span_embedding):
             nn.init.zeros_(quiet.weight)
 
@@ -100,17 +89,18 @@ class Splicer(Agent):
         total = functional.cross_entropy(start_logits, labels[:, 0] - DONE_START, reduction="sum")
         edits = (labels[:, 0] != DONE_START).nonzero()[:, 0]
         start, stop, token = labels[edits].unbind(dim=1)
-        focus, span_logits = self._focus(states[edits], summary[edits], start)
-        total += functional.cross_entropy(span_logits, stop - start, reduction="sum")
-        total += functional.cross_entropy(self._what(focus, stop - start), token, reduction="sum")
+        focus, window = self._look(states[edits], summary[edits], start)
+        total += functional.cross_entropy(self.span_head(focus), stop - start, reduction="sum")
+        token_logits = self._what(focus, window, stop - start)
+        total += functional.cross_entropy(token_logits, token, reduction="sum")
         return total / len(states)
 
     def choose(self, states: Tensor) -> Ints:
         summary, start_logits = self._where(states)
         start = start_logits.argmax(dim=1) + DONE_START
-        focus, span_logits = self._focus(states, summary, start.clamp(min=0))
-        span = span_logits.argmax(dim=1)
-        token = self._what(focus, span).argmax(dim=1)
+        focus, window = self._look(states, summary, start.clamp(min=0))
+        span = self.span_head(focus).argmax(dim=1)
+        token = self._what(focus, window, span).argmax(dim=1)
         return torch.stack([start, start + span, token], dim=1)[:, None].cpu().numpy()
 
     def _where(self, states: Tensor) -> tuple[Tensor, Tensor]:
@@ -122,14 +112,15 @@ class Splicer(Agent):
         beyond = functional.pad(positions > lengths, (1, 0))
         return summary, self.start_head(summary).masked_fill(beyond, _NEVER)
 
-    def _focus(self, states: Tensor, summary: Tensor, start: Tensor) -> tuple[Tensor, Tensor]:
-        around = start[:, None] + torch.arange(self.behind + self.reach + 1, device=states.device)
-        window = functional.pad(states, (self.behind, self.reach)).gather(1, around)
-        focus = self.read_window(functional.embedding(window, self.window_embedding()).flatten(1))
-        focus = focus + self.read_text(summary) + self.start_embedding(start)
-        return focus, self.span_head(focus)
+    def _look(self, states: Tensor, summary: Tensor, start: Tensor) -> tuple[Tensor, Tensor]:
+        around = start[:, None] + torch.arange(2 * self.reach + 1, device=states.device)
+        window = functional.pad(states, (self.reach, self.reach)).gather(1, around)
+        seen = self.read_window(functional.embedding(window, self.window_embedding()).flatten(1))
+        return self.focus(seen + self.read_text(summary) + self.start_embedding(start)), window
 
-    def _what(self, focus: Tensor, span: Tensor) -> Tensor:
+    def _what(self, focus: Tensor, window: Tensor, span: Tensor) -> Tensor:
         """Logits over the writable tokens, with PAD for writing nothing."""
-        writable = self.token_embedding()[: 1 + self.game.rules.writable]
-        return cast(Tensor, self.what(focus + self.span_embedding(span)) @ writable.T)
+        hidden = self.what(focus + self.span_embedding(span))
+        logits = self.token_head(hidden) @ self.token_embedding().T
+        logits = logits + self.bilinear_head(hidden, window)
+        return cast(Tensor, logits[:, : 1 + self.game.rules.writable])

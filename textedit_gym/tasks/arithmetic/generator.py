@@ -8,7 +8,7 @@ import numpy as np
 
 from textedit_gym.arrays import Streams, Tokens
 from textedit_gym.errors import InputError
-from textedit_gym.game.board import WAITING, Board, begin_episode, target_of, text_of
+from textedit_gym.game.board import Board, begin_episode, target_of, text_of, waiting_rows
 from textedit_gym.game.rules import Rules
 from textedit_gym.game.streams import independent_streams, mix, random_below
 from textedit_gym.jit import Kernel, inline
@@ -149,9 +149,8 @@ def _look_up(seen: Streams, text: Tokens) -> tuple[int, np.uint64]:
 
 @Kernel
 def _draw(board: Board, setting: Setting) -> None:
-    for row in range(len(board.length)):
-        if board.outcome[row] & WAITING:
-            _draw_target(board, setting, row)
+    for row in waiting_rows(board):
+        _draw_target(board, setting, row)
 
 
 @Kernel
@@ -174,14 +173,13 @@ def _remember(texts: Texts, seen: Streams) -> None:
 @Kernel
 def _admit(board: Board, held_out: Streams) -> int:
     refused = 0
-    for row in range(len(board.length)):
-        if board.outcome[row] & WAITING:
-            source, _ = _look_up(held_out, text_of(board, row))
-            target, _ = _look_up(held_out, target_of(board, row))
-            if held_out[source] or held_out[target]:
-                refused += 1
-            else:
-                begin_episode(board, row, True)
+    for row in waiting_rows(board):
+        source, _ = _look_up(held_out, text_of(board, row))
+        target, _ = _look_up(held_out, target_of(board, row))
+        if held_out[source] or held_out[target]:
+            refused += 1
+        else:
+            begin_episode(board, row, True)
     return refused
 
 
