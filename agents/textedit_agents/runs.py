@@ -105,7 +105,7 @@ def reading(path: Path) -> Iterator[None]:
 class Run:
     """A trained agent, loaded from its folder."""
 
-    def __init__(self, folder: str | PathLike[str], device: str = "auto") -> None:
+    def __init__(self, folder: str | PathLike[str], device: str = "cpu") -> None:
         self.folder = Path(folder)
         self.manifest = Manifest.read(self.folder)
         with reading(self.folder / MANIFEST):

@@ -3,12 +3,13 @@
 import copy
 import pickle
 import random
+from functools import partial
 
 import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
-from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.utils.env_checker import check_env
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_checker import check_env as check_for_sb3
 from stable_baselines3.common.env_util import make_vec_env
@@ -56,7 +57,7 @@ def test_a_returned_observation_never_changes(env_id):
     first = env.reset(seed=0)
     kept = [(first, copy.deepcopy(first))]
     kept += [(result, copy.deepcopy(result)) for result in rollout(env)]
-    assert all(data_equivalence(result, snapshot, exact=True) for result, snapshot in kept)
+    np.testing.assert_equal(*zip(*kept, strict=True))
 
 
 def test_writing_into_an_observation_leaves_the_game_alone(env_id):
@@ -96,12 +97,12 @@ def test_a_copy_made_in_mid_episode_goes_on_identically(env_id, arguments, clone
         env.reset()
     env.step(env.expert_action())
     twin = clone(env)
-    assert data_equivalence(list(rollout(env)), list(rollout(twin)), exact=True)
+    np.testing.assert_equal(list(rollout(env)), list(rollout(twin)))
 
 
 def test_spawned_workers_build_the_same_environment(env_id):
-    options = {"vectorization_mode": "async", "vector_kwargs": {"context": "spawn"}}
-    workers = gym.make_vec(env_id, 2, **options)
+    make = partial(gym.make, f"textedit_gym:{env_id}")
+    workers = gym.vector.AsyncVectorEnv([make, make], context="spawn")
     try:
         assert (workers.reset(seed=4)[0][1] == gym.make(env_id).reset(seed=5)[0]).all()
     finally:

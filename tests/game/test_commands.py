@@ -8,11 +8,11 @@ from textedit_gym.tasks import TASKS, load_task
 
 @pytest.mark.parametrize("env_id", TASKS)
 def test_the_experts_words_parse_back(env_id):
-    envs = gym.make_vec(env_id, 200)
-    envs.reset(seed=0)
-    game = envs.task.game
-    for action in envs.expert_actions():
-        assert parse(game, describe(game, action)).tolist() == action.tolist()
+    env = gym.make(env_id)
+    for seed in range(100):
+        env.reset(seed=seed)
+        words = describe(env.task.game, env.expert_action())
+        assert parse(env.task.game, words).tolist() == env.expert_action().tolist()
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from tests import oracles
 from textedit_gym import InputError
+from textedit_gym.game.engine import Engine
 from textedit_gym.tasks import TASKS, load_task
 
 
@@ -90,9 +91,11 @@ def test_aec_sources_have_up_to_three_errors_before_the_last_token():
 
 
 def fresh_pairs(env_id, count, **arguments):
-    envs = gym.make_vec(env_id, count, fresh=True, **arguments)
-    envs.reset(seed=0)
-    return envs.task, list(zip(envs.texts, envs.targets, strict=True))
+    task = load_task(env_id, **arguments)
+    engine = Engine(task.game, task.dealer(fresh=True), count)
+    engine.board.streams[:] = range(count)
+    engine.reset(slice(None))
+    return task, list(zip(engine.texts(), map(engine.target, range(count)), strict=True))
 
 
 @pytest.mark.parametrize("env_id", TASKS)
@@ -121,6 +124,12 @@ def test_fresh_says_so_when_everything_is_held_out():
     pairs = [(equation, equation) for equation in ("2 == 2", "3 == 3")]
     with pytest.raises(InputError, match="holds them all out"):
         gym.make("AEC-v0", data={"train": pairs, "test": pairs}, integer_size=2, fresh=True)
+
+
+def test_fresh_says_so_when_the_setting_has_no_equations():
+    assert not oracles.all_equations(2, 3)
+    with pytest.raises(InputError, match="only 0 equations exist"):
+        gym.make("AEC-v0", data=[("2 == 2",) * 2], integer_size=2, num_integers=3, fresh=True)
 
 
 @pytest.mark.parametrize("env_id", TASKS)

@@ -124,12 +124,13 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         return self.engine.action_masks()
 
     def _seed(self, seed: int | Sequence[int | None], rows: Bools) -> None:
-        if isinstance(seed, Sequence):
-            if len(seed) != self.num_envs:
-                raise InputError(f"there are {self.num_envs} copies but {len(seed)} seeds")
-        else:
+        if not isinstance(seed, Sequence):
             super().reset(seed=seed)
-            seed = range(seed, seed + self.num_envs)
+            self.engine.seed(rows, seed)
+            self.engine.board.streams[rows] += np.flatnonzero(rows).astype(np.uint64)
+            return
+        if len(seed) != self.num_envs:
+            raise InputError(f"there are {self.num_envs} copies but {len(seed)} seeds")
         for row, value in enumerate(seed):
             if rows[row] and value is not None:
                 self.engine.seed(row, int(value))

@@ -45,8 +45,8 @@ class Engine:
         engine.dealer(engine.board)
         return engine
 
-    def seed(self, row: int, seed: int) -> None:
-        self.board.streams[row] = seed % 2**64
+    def seed(self, rows: int | Bools, seed: int) -> None:
+        self.board.streams[rows] = seed % 2**64
 
     def reset(self, rows: int | Bools | slice, options: Mapping[str, Any] | None = None) -> None:
         """Begin new episodes on these rows: the dealer's, or the pair in `options`."""

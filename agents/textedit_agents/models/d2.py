@@ -54,8 +54,8 @@ class Decoder(nn.Module):
 class DualDecoder(Agent):
     presets: ClassVar[dict[str, Preset]] = {
         "laptop": Preset(
-            {"width": 128, "layers": 2, "dropout": 0.0, "initial_std": None},
-            Recipe(learning_rate=5e-3, batch_size=128, weight_decay=0.1),
+            {"width": 96, "layers": 2, "dropout": 0.0, "initial_std": None},
+            Recipe(learning_rate=1.5e-2, batch_size=128, weight_decay=0.1),
         ),
         "paper": Preset(
             {"width": 512, "layers": 4, "dropout": 0.5, "initial_std": 0.01},

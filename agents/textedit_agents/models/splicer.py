@@ -37,8 +37,8 @@ class GatedBlock(nn.Module):
 class Splicer(Agent):
     presets: ClassVar[dict[str, Preset]] = {
         "laptop": Preset(
-            {"width": 128, "where_blocks": 3, "what_blocks": 2, "reach": 5, "dropout": 0.0},
-            Recipe(learning_rate=8e-3, weight_decay=0.1, gradient_clip=1.0),
+            {"width": 128, "where_blocks": 5, "what_blocks": 3, "reach": 5, "dropout": 0.0},
+            Recipe(learning_rate=1e-2, weight_decay=0.1, gradient_clip=1.0),
         )
     }
 

@@ -37,7 +37,7 @@ def save_checkpoint(
     tensors = {f"model/{name}": tensor for name, tensor in copy_weights(model).items()}
     tensors |= {f"best/{name}": tensor for name, tensor in best.items()}
     for index, state in optimizer.state_dict()["state"].items():
-        tensors |= {f"optimizer/{index}/{name}": tensor for name, tensor in state.items()}
+        tensors |= {f"optimizer/{index}/{name}": value.cpu() for name, value in state.items()}
     with replacing(path) as file:
         file.write(save(tensors, {"progress": json.dumps(asdict(progress))}))
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import sys
 import time
 from dataclasses import replace
 from os import PathLike
@@ -37,7 +38,7 @@ _VALIDATION_SHARE = 0.1
 
 
 def train(
-    settings: Settings, folder: str | PathLike[str], device: str = "auto", quiet: bool = False
+    settings: Settings, folder: str | PathLike[str], device: str = "cpu", quiet: bool = False
 ) -> Run:
     """Train a new run in `folder`, or go on with the same one there, and return it."""
     task = load_task(settings.env, **settings.arguments)
@@ -46,6 +47,9 @@ def train(
     with torch.random.fork_rng([] if where.type == "cpu" else [where], device_type=where.type):
         cloning = Cloning(wanted, task, where)  # finds what is wrong before a folder is made
         with claim(folder, wanted) as manifest:
+            if not quiet and (manifest.finished or (folder / CHECKPOINT).exists()):
+                state = "already finished" if manifest.finished else "resuming from its checkpoint"
+                print(f"{folder}: {state}", file=sys.stderr)
             if not manifest.finished:
                 if manifest != wanted:  # begun under other presets than today's
                     cloning = Cloning(manifest, task, where)

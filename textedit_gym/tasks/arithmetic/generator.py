@@ -48,6 +48,7 @@ class Generator:
 
     def avoiding(self, held_out: list[Texts]) -> Callable[[Board], None]:
         """A dealer of pairs whose source and target are both outside `held_out`."""
+        self._check_there_are(1)
         seen = np.zeros(2 ** sum(2 * len(texts.lengths) for texts in held_out).bit_length(), "u8")
         for texts in held_out:
             _remember.unchecked(texts, seen)
@@ -67,7 +68,7 @@ class Generator:
         if found < count:
             raise InputError(
                 f"only {found:,} equations exist for integer_size={size} and "
-                f"num_integers={length}, so num_pairs cannot be {count:,}"
+                f"num_integers={length}, but {count:,} were asked for"
             )
 
 

@@ -12,7 +12,8 @@ SMALLEST = 2
 ID_OFFSET = EQUALS + 1 - SMALLEST
 """A number's id is its value plus this."""
 
-_TOKEN = re.compile(r"[0-9]+|==|\S")
+NUMBER = re.compile("[0-9]+")
+_TOKEN = re.compile(rf"{NUMBER.pattern}|==|\S")
 _SPELLINGS = {
     "=": "==",
     "\N{MINUS SIGN}": "-",

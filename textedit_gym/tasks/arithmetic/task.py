@@ -7,15 +7,14 @@ import numpy as np
 
 from textedit_gym.errors import InputError, whole_number
 from textedit_gym.game.board import SUCCESS, TERMINATED, Board
-from textedit_gym.game.dealers import Dealer
-from textedit_gym.game.engine import Engine
+from textedit_gym.game.dealers import Dealer, table_dealer
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import DESIGNS, LONGEST_TEXT, METRICS, Rules
 from textedit_gym.jit import Kernel
 from textedit_gym.tasks.arithmetic.evaluation import Calculator
 from textedit_gym.tasks.arithmetic.generator import Generator, Setting
 from textedit_gym.tasks.arithmetic.judge import EquationJudge
-from textedit_gym.tasks.arithmetic.notation import OPERATORS, Notation, is_number, split_equation
+from textedit_gym.tasks.arithmetic.notation import NUMBER, OPERATORS, Notation
 from textedit_gym.tasks.task import Task, choose_design, pairs_on
 from textedit_gym.text.files import Data, LinePairs, read_splits
 from textedit_gym.text.texts import Pairs, Texts
@@ -86,7 +85,7 @@ class ArithmeticTask(Task):
         judge = EquationJudge(vocabulary, max_length).judge
         self.game = Game(rules, vocabulary, notation.tokenize, judge)
         setting = Setting(size, count, Calculator.compiled(vocabulary.tokens, max_length))
-        self._generator = Generator(rules, setting, self.corrupt)
+        self._generator = Generator(rules._replace(max_length=longest), setting, self.corrupt)
 
     def load_splits(self) -> dict[str, Pairs]:
         if self._lines is not None:
@@ -116,7 +115,9 @@ class ArithmeticTask(Task):
         sources = Texts.pack([source.parsed(self.game.encode) for source, _ in lines])
         targets = Texts.pack([target.parsed(self.game.encode) for _, target in lines])
         # A target that the judge refuses would make an episode that nobody can win.
-        board = Engine.playing(self.game, Pairs.of(targets, targets)).board
+        narrow = self.game.rules._replace(max_length=int(targets.lengths.max(initial=1)))
+        board = Board.empty(narrow, len(lines))
+        table_dealer(Pairs.of(targets, targets), in_order=True)(board)
         board.outcome[:] = TERMINATED
         self.game.judge(board)
         for index in np.flatnonzero(board.outcome & SUCCESS == 0):
@@ -129,10 +130,11 @@ def _or_default(name: str, value: int | None, default: int, low: int, high: int)
 
 
 def _extent(lines: LinePairs) -> tuple[int, int]:
-    """The largest number in the targets, and the most numbers in one of them."""
-    largest = most = 0
-    for _, target in lines:
-        numbers = [int(token[:9]) for token in split_equation(target.text) if is_number(token)]
-        if 2 <= len(numbers) <= MOST_INTEGERS:  # any other line is refused when it is encoded
-            largest, most = max(largest, *numbers), max(most, len(numbers))
-    return largest, most
+    """The largest number in the targets, and the most numbers in one of them.
+
+    What is past the limits is left for encoding to refuse, which can name the line.
+    """
+    found = [NUMBER.findall(target.text) for _, target in lines]
+    usable = [numbers for numbers in found if 2 <= len(numbers) <= MOST_INTEGERS]
+    largest = max((int(number[-9:]) for number in set().union(*usable)), default=0)
+    return largest, max(map(len, usable), default=0)
