@@ -9,7 +9,7 @@ import platform
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from statistics import median
@@ -62,8 +62,14 @@ def vector_replay(envs: Any, choose: Callable[[], Any]) -> Job:
 
 def _replay(play: Callable[[Any], None], choose: Callable[[], Any], steps: int) -> Job:
     """Record the chosen actions once, so that choosing them is not timed."""
-    recorded: list[Any] = []
-    play(recorded.append(choose()) or recorded[-1] for _ in range(steps))  # type: ignore[func-returns-value]
+    recorded = []
+
+    def record() -> Iterator[Any]:
+        for _ in range(steps):
+            recorded.append(choose())
+            yield recorded[-1]
+
+    play(record())
     return lambda: play(recorded)
 
 
@@ -88,13 +94,14 @@ def vector_step(env_id: str, arguments: dict[str, Any], rounds: int) -> Timing:
     )
 
 
-def generation(task: Task, rounds: int) -> Timing:
-    """The peer gets the same pairs, already encoded, as lists of ids."""
+def generation(task: Task, form: Callable[[list[int]], Any], rounds: int) -> Timing:
+    """The peer gets the same pairs, already encoded: `form` is given each text's list of ids."""
     pairs = task.pairs("train")
-    lists = list(zip(pairs.sources.lists(), pairs.targets.lists(), strict=True))
+    sides = (map(form, texts.lists()) for texts in (pairs.sources, pairs.targets))
+    encoded = list(zip(*sides, strict=True))
 
     def peer() -> None:
-        for source, target in lists:
+        for source, target in encoded:
             Levenshtein.editops(source, target)
 
     return race(5 * rounds, ours=lambda: demonstrate(task.game, pairs), peer=peer)
@@ -144,7 +151,8 @@ def main(data: Path | None, rounds: int, out: Path | None, **setting: int | None
         timings = {
             "single step": single_step(env_id, arguments, rounds),
             "vector step": vector_step(env_id, arguments, rounds),
-            "TG": generation(task, rounds),
+            "TG": generation(task, list, rounds),
+            "TG, peer on characters": generation(task, lambda ids: "".join(map(chr, ids)), rounds),
             "TA": augmentation(task, rounds),
             "start-up": start_up(env_id, arguments, rounds),
         }

@@ -137,6 +137,10 @@ class Run:
         """A split of the pairs that the run was trained with, or of `data`."""
         return (self._own_task() if data is None else self._task(data)).pairs(split)
 
+    def was_trained_with(self, data: Data) -> bool:
+        """Only then are the validation and test pairs of `data` known to be new to the agent."""
+        return self._task(data).fingerprint() == self.manifest.fingerprint
+
     def score(self, pairs: Pairs) -> dict[str, float]:
         return score(self.agent, pairs)
 

@@ -93,12 +93,15 @@ def test_train_then_eval_on_a_folder_that_later_moves_or_changes(textedit, tmp_p
     assert "100%" in err
     scores = textedit("eval run")[0]
     assert scores.startswith("AOR-v0, test split, 6 pairs\n")
+    assert textedit("eval run --data data") == (scores, "")
     for side in "xy":
         (data / f"train_{side}.txt").write_text("4 == 4")
     assert "have changed" in textedit("eval run", fails=True)[1]
     data.rename(tmp_path / "moved")
     assert "no longer at" in textedit("eval run", fails=True)[1]
-    assert textedit("eval run --data moved")[0] == scores
+    out, err = textedit("eval run --data moved")
+    assert out == scores
+    assert "not this run's data" in err
 
 
 def test_eval_scores_what_edit_writes(textedit):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textedit_gym.arrays import Ints, Streams, Tokens
+from textedit_gym.arrays import Ints, Script, Streams, Tokens
 from textedit_gym.demos.planning import Scripts, plan_scripts
 from textedit_gym.errors import whole_number
 from textedit_gym.game.edits import splice_at
@@ -82,7 +82,7 @@ def _shuffle(value: int, bits: int, key: np.uint64) -> int:
 
 @inline
 def _apply(
-    source: Tokens, script: Ints, subset: int, streams: Streams, row: int, out: Tokens
+    source: Tokens, script: Script, subset: int, streams: Streams, row: int, out: Tokens
 ) -> int:
     """Write the source with the edits whose bits are set; a coin decides those past the bits."""
     read = length = 0

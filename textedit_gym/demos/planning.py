@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textedit_gym.arrays import Ints
+from textedit_gym.arrays import Ints, Script
 from textedit_gym.game.distances import Workspace
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import Rules
@@ -14,7 +14,7 @@ from textedit_gym.text.texts import ABSENT, Pairs, Texts, text_at
 
 
 class Scripts(NamedTuple):
-    splices: Ints  # [edits, 3]: every pair's script in turn, with positions in its source
+    splices: Script  # every pair's script in turn, with positions in its source
     lengths: Ints  # [pairs]: the edits in each, or OUT_OF_REACH
 
 
@@ -22,14 +22,14 @@ def plan_scripts(game: Game, pairs: Pairs) -> Scripts:
     game.check_fits(pairs)
     work = Workspace.sized_for(game.rules)
     room = 2 * game.rules.max_length
-    scripts = Scripts(np.empty((5 * len(pairs) + room, 3), np.int64), np.empty(len(pairs), "i8"))
+    scripts = Scripts(np.empty((5 * len(pairs) + room, 3), np.int32), np.empty(len(pairs), "i8"))
     texts = (pairs.sources, pairs.targets, pairs.contexts)
     done = used = 0
     while True:
         done, used = _plan.unchecked(game.rules, *texts, work, scripts, done, used)
         if done == len(pairs):
             return Scripts(scripts.splices[:used], scripts.lengths)
-        larger = np.empty((2 * used + room, 3), np.int64)
+        larger = np.empty((2 * used + room, 3), np.int32)
         larger[:used] = scripts.splices[:used]
         scripts = Scripts(larger, scripts.lengths)
 

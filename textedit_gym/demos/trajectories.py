@@ -7,7 +7,6 @@ import numpy as np
 
 from textedit_gym.arrays import Ints, Tokens
 from textedit_gym.demos.planning import Scripts, plan_scripts
-from textedit_gym.game.board import show
 from textedit_gym.game.designs import encode, slot_count
 from textedit_gym.game.distances import Workspace
 from textedit_gym.game.edits import DONE_START, growth, splice, splice_at
@@ -43,12 +42,18 @@ def demonstrate(game: Game, pairs: Pairs) -> Demonstrations:
     rules, scripts = game.rules, plan_scripts(game, pairs)
     reachable = int(np.count_nonzero(scripts.lengths != OUT_OF_REACH))
     steps = len(scripts.splices) + reachable
-    states = np.empty((steps, rules.observation_length), np.int32)
-    actions = np.empty((steps, slot_count(rules)), np.int64)
+    # One block for both: mapping fresh memory takes as long as filling it, and the allocator
+    # reuses one large block more readily than two smaller ones.
+    slots = slot_count(rules)
+    block = np.empty(steps * (2 * slots + rules.observation_length), np.int32)
+    actions = block[: 2 * slots * steps].view(np.int64).reshape(steps, slots)
+    states = block[2 * slots * steps :].reshape(steps, rules.observation_length)
     offsets = np.zeros(reachable + 1, np.int64)
     scratch = (np.empty(rules.observation_length, np.int32), Workspace.sized_for(rules).table)
     texts = (pairs.sources, pairs.targets, pairs.contexts)
     _replay.unchecked(rules, texts, scripts, scratch, states, actions, offsets)
+    if game.vocabulary.has_unseen:
+        np.minimum(states, rules.unknown, out=states)
     return Demonstrations(states, actions, offsets, len(pairs) - reachable)
 
 
@@ -87,5 +92,3 @@ def _replay(
         encode(rules, context, DONE_START, DONE_START, PAD, actions[step])
         step, trajectory = step + 1, trajectory + 1
         offsets[trajectory] = step
-    tokens = states.reshape(states.size)
-    show(tokens, rules.unknown, tokens)

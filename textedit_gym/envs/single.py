@@ -16,6 +16,16 @@ from textedit_gym.game.rewards import REWARDS
 from textedit_gym.game.scripts import OUT_OF_REACH
 from textedit_gym.tasks.task import Task
 
+# What each outcome reports. Looking it up is faster than testing four bits at each step.
+_REPORTS = [
+    (
+        bool(outcome & TERMINATED),
+        bool(outcome & TRUNCATED),
+        {"is_success": bool(outcome & SUCCESS), "invalid_action": bool(outcome & INVALID)},
+    )
+    for outcome in range(2 * WAITING)
+]
+
 
 class EditEnv(gym.Env[Ints, Ints]):
     """Edit a source text into one that the task's judge accepts, and say DONE.
@@ -69,7 +79,7 @@ class EditEnv(gym.Env[Ints, Ints]):
         self.engine.reset(0, options)
         if self.render_mode == "human":
             self.render()
-        return self.engine.observe(), {"is_success": False, "invalid_action": False}
+        return self.engine.observe(), _REPORTS[0][2].copy()
 
     def step(self, action: Ints) -> tuple[Ints, float, bool, bool, dict[str, Any]]:
         outcome = self.engine.step(action)
@@ -80,13 +90,8 @@ class EditEnv(gym.Env[Ints, Ints]):
             outcome |= INVALID
         if self.render_mode == "human":
             self.render()
-        return (
-            self.engine.observe(),
-            self._reward(outcome),
-            outcome & TERMINATED != 0,
-            outcome & TRUNCATED != 0,
-            {"is_success": outcome & SUCCESS != 0, "invalid_action": outcome & INVALID != 0},
-        )
+        terminated, truncated, info = _REPORTS[outcome]
+        return self.engine.observe(), self._reward(outcome), terminated, truncated, info.copy()
 
     def render(self) -> Any:
         return rendering.render(self.engine, 0, self.render_mode)

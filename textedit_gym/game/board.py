@@ -98,19 +98,20 @@ def begin_episode(board: Board, row: int, vouched: bool) -> None:
 
 
 @inline
-def show(tokens: Tokens, unknown: int, out: Ints | Tokens) -> None:
+def _show(tokens: Tokens, unknown: int, out: Ints) -> None:
     """Write tokens as an agent sees them: the unseen ones all alike."""
     for i in range(len(tokens)):
         out[i] = min(tokens[i], np.int32(unknown))
 
 
 @Kernel
-def observe(context: Tokens, text: Tokens, unknown: int, out: Ints) -> None:
+def observe(shown: tuple[Tokens, Tokens, int], out: Ints) -> None:
     """Write each row's padded context, then its padded text, into the flat array `out`."""
+    context, text, unknown = shown
     before, width = context.shape[1], context.shape[1] + text.shape[1]
     if before == 0:  # one long loop is much faster than a short one for each row
-        show(text.reshape(text.size), unknown, out)
+        _show(text.reshape(text.size), unknown, out)
     else:
         for row in range(len(text)):
-            show(context[row], unknown, out[row * width :])
-            show(text[row], unknown, out[row * width + before :])
+            _show(context[row], unknown, out[row * width :])
+            _show(text[row], unknown, out[row * width + before :])

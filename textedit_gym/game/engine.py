@@ -31,6 +31,7 @@ class Engine:
         self.board = Board.empty(game.rules, 1 if rows is None else rows)
         self.slot_sizes = slot_sizes(game.rules)
         self.dealer = dealer
+        self._shown = (self.board.context, self.board.text, game.rules.unknown)
         self._single = rows is None
         batch = () if rows is None else (rows,)
         self._action_shape = (*batch, len(self.slot_sizes))
@@ -74,7 +75,7 @@ class Engine:
     def observe(self) -> Ints:
         out = np.empty(self._observation_shape, _INT64)
         flat = out if self._single else out.ravel()
-        observe.unchecked(self.board.context, self.board.text, self.rules.unknown, flat)
+        observe.unchecked(self._shown, flat)
         return out
 
     def action_masks(self) -> Bools:

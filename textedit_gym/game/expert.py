@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textedit_gym.arrays import Ints, Tokens
+from textedit_gym.arrays import Ints, Script, Tokens
 from textedit_gym.game.board import Board, target_of, text_of
 from textedit_gym.game.designs import encode, encode_splices, is_legal, slot_count
 from textedit_gym.game.distances import (
@@ -28,7 +28,7 @@ class Expert:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._work = Workspace.sized_for(rules)
-        self._script = np.empty((2 * rules.max_length, 3), np.int64)
+        self._script = np.empty((2 * rules.max_length, 3), np.int32)
 
     def __reduce__(self) -> tuple[type["Expert"], tuple[Rules]]:
         return Expert, (self._rules,)  # scratch memory is not worth copying
@@ -59,7 +59,7 @@ class Expert:
 
 @Kernel
 def _advise(
-    rules: Rules, board: Board, work: Workspace, script: Ints, actions: Ints, distances: Ints
+    rules: Rules, board: Board, work: Workspace, script: Script, actions: Ints, distances: Ints
 ) -> None:
     for row in range(len(actions)):
         context, text = board.context[row], text_of(board, row)

@@ -4,7 +4,7 @@ Ties break the same way from every state, so a script's tail is the script of th
 first edit leaves.
 """
 
-from textedit_gym.arrays import Ints, Tokens
+from textedit_gym.arrays import Script, Tokens
 from textedit_gym.game.designs import slot_of_token
 from textedit_gym.game.distances import (
     FAR,
@@ -23,7 +23,7 @@ OUT_OF_REACH = -1
 
 @inline
 def plan(
-    rules: Rules, context: Tokens, text: Tokens, target: Tokens, work: Workspace, script: Ints
+    rules: Rules, context: Tokens, text: Tokens, target: Tokens, work: Workspace, script: Script
 ) -> int:
     """Write a shortest script, with positions in `text`. Return its length or OUT_OF_REACH.
 
@@ -39,7 +39,7 @@ def plan(
 
 @inline
 def plan_tokens(
-    rules: Rules, context: Tokens, text: Tokens, target: Tokens, table: Tokens, script: Ints
+    rules: Rules, context: Tokens, text: Tokens, target: Tokens, table: Tokens, script: Script
 ) -> int:
     n, m = len(text), len(target)
     head = tail = 0
@@ -82,7 +82,7 @@ def plan_tokens(
 
 @inline
 def _plan_one_token_per_group(
-    rules: Rules, context: Tokens, text: Tokens, target: Tokens, script: Ints
+    rules: Rules, context: Tokens, text: Tokens, target: Tokens, script: Script
 ) -> int:
     """The usual case needs no table: if the outermost groups and the tokens between them are as
     many as the target's tokens, each must become its counterpart."""
@@ -107,7 +107,7 @@ def _plan_one_token_per_group(
 
 @inline
 def _plan_spans(
-    rules: Rules, context: Tokens, text: Tokens, target: Tokens, work: Workspace, script: Ints
+    rules: Rules, context: Tokens, text: Tokens, target: Tokens, work: Workspace, script: Script
 ) -> int:
     distance, any_span = fill_best_span_table(rules, context, text, target, work)
     if distance >= FAR:
@@ -130,7 +130,7 @@ def _plan_spans(
 
 
 @inline
-def next_edit(rules: Rules, length: int, script: Ints) -> int:
+def next_edit(rules: Rules, length: int, script: Script) -> int:
     """Which of a script's edits to make first: the leftmost, unless it needs room."""
     index = 0
     if length == rules.max_length and script[0, 0] == script[0, 1]:

@@ -31,6 +31,10 @@ class Vocabulary:
             raise KeyError(token)
         return self._ids[token]
 
+    @property
+    def has_unseen(self) -> bool:
+        return len(self._spellings) > len(self)
+
     def encode(self, tokens: Iterable[str]) -> list[int]:
         return [self._ids.get(token) or self._add(token) for token in tokens]
 

@@ -19,9 +19,7 @@ fresh = click.option("--fresh", is_flag=True, help="Draw new pairs, never a held
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="S", help="The random seed."
 )
-device = click.option(
-    "--device", default="cpu", help="cpu, cuda, cuda:1, mps or auto."
-)
+device = click.option("--device", default="cpu", help="cpu, cuda, cuda:1, mps or auto.")
 
 _ENVIRONMENT = (
     click.argument("env", type=click.Choice(list(TASKS), case_sensitive=False), metavar="ENV"),

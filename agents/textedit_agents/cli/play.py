@@ -1,12 +1,14 @@
 """`play`: edit by hand, with hints from the expert."""
 
 import sys
+from itertools import count
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from textedit_agents.cli import options
 from textedit_gym.errors import InputError
+from textedit_gym.text.files import read_lines
 
 if TYPE_CHECKING:
     from textedit_gym.envs.single import EditEnv
@@ -45,16 +47,16 @@ def _episode(env: "EditEnv") -> bool:
     _show(env)
     while True:
         click.echo("> ", nl=False, err=True)
-        line = sys.stdin.readline()
-        command = line.strip().lower()
-        if not line or command in ("q", "quit", "exit"):
+        typed = next(read_lines(sys.stdin, "standard input"), None)
+        command = "quit" if typed is None else typed.text.strip().lower()
+        if command in ("q", "quit", "exit"):
             return False
         if command in ("h", "hint", "?"):
             lost = " (the target is out of reach)" if env.out_of_reach else ""
             click.echo(f"The expert says: {describe(game, env.expert_action())}{lost}")
             continue
         try:
-            action = env.expert_action() if command in ("e", "expert") else parse(game, line)
+            action = env.expert_action() if command in ("e", "expert") else parse(game, command)
         except InputError as error:
             click.echo(error, err=True)
             continue
@@ -70,13 +72,11 @@ def _episode(env: "EditEnv") -> bool:
 
 def _show(env: "EditEnv") -> None:
     """The text, with each token's position under it."""
-    shown = env.render().split(" ")
-    ruler: list[str] = []
-    for index, cell in enumerate(shown):
+    cells, labels, positions = [], [], count()
+    for cell in env.render().split(" "):
         plain = click.unstyle(cell)
-        label = "" if plain == "[]" else str(sum(map(bool, map(str.strip, ruler))))
-        width = max(len(plain), len(label))
-        shown[index] = cell + " " * (width - len(plain))
-        ruler.append(label.center(width))
-    click.echo(" ".join(shown))
-    click.secho(" ".join(ruler), dim=True)
+        label = "" if plain == "[]" else str(next(positions))  # a deletion's mark is no token
+        cells.append(cell + " " * (len(label) - len(plain)))
+        labels.append(label.center(len(plain)))
+    click.echo(" ".join(cells))
+    click.secho(" ".join(labels), dim=True)

@@ -58,6 +58,8 @@ def evaluate(run: Path, split: str, data: Path | None, as_json: bool, device: st
 
     loaded = Run(run, device)
     pairs = loaded.pairs(split, data)
+    if data is not None and not loaded.was_trained_with(data):
+        click.echo(f"{data} is not this run's data: it may have trained on these pairs", err=True)
     scores = {name: round(100 * value, 2) for name, value in loaded.score(pairs).items()}
     env = loaded.manifest.settings.env
     if as_json:
