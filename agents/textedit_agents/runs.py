@@ -171,6 +171,4 @@ class Run:
         arguments = settings.arguments | {"data": data}
         if data is not None:
             arguments["num_pairs"] = None
-        elif self.manifest.data != "generated":
-            arguments["data"] = {}  # the game alone
         return load_task(settings.env, **arguments)

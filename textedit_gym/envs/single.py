@@ -79,7 +79,7 @@ class EditEnv(gym.Env[Ints, Ints]):
         self.engine.reset(0, options)
         if self.render_mode == "human":
             self.render()
-        return self.engine.observe(), _REPORTS[0][2].copy()
+        return self.engine.observe(), {"is_success": False, "invalid_action": False}
 
     def step(self, action: Ints) -> tuple[Ints, float, bool, bool, dict[str, Any]]:
         outcome = self.engine.step(action)

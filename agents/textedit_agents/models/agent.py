@@ -10,6 +10,9 @@ from torch import Tensor, nn
 from textedit_gym.arrays import Ints
 from textedit_gym.game.game import Game
 
+NEVER = -1e9
+"""The logit of what is masked out. It is finite, so that masking a whole row gives no NaN."""
+
 
 @dataclass(frozen=True)
 class Recipe:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from textedit_agents.models.agent import Agent, Preset, Recipe
+from textedit_agents.models.agent import NEVER, Agent, Preset, Recipe
 from textedit_gym.arrays import Ints
 from textedit_gym.game.designs import slot_sizes
 from textedit_gym.game.game import Game
@@ -15,7 +15,6 @@ from textedit_gym.text.vocabulary import PAD
 
 State = tuple[Tensor, Tensor]
 
-_NEVER = -1e9
 _TEACHER_FORCING = 0.5
 
 
@@ -45,7 +44,7 @@ class Decoder(nn.Module):
     def forward(
         self, inputs: Tensor, encoding: Tensor, padding: Tensor, state: State | None = None
     ) -> tuple[Tensor, State]:
-        scores = (self.query(inputs) @ encoding.mT).masked_fill(padding[:, None], _NEVER)
+        scores = (self.query(inputs) @ encoding.mT).masked_fill(padding[:, None], NEVER)
         attended = scores.softmax(dim=-1) @ encoding  # [batch, slots, width]
         hidden, final = self.lstm(self.dropout(torch.cat([inputs, attended], dim=-1)), state)
         return self.output(hidden), final
@@ -108,4 +107,4 @@ class DualDecoder(Agent):
         return self.game.splices(actions.cpu().numpy())[:, None]
 
     def _log_probabilities(self, logits: Tensor) -> Tensor:
-        return logits.masked_fill(self.foreign, _NEVER).log_softmax(dim=-1)
+        return logits.masked_fill(self.foreign, NEVER).log_softmax(dim=-1)

@@ -11,14 +11,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from textedit_agents.models.agent import Agent, Preset, Recipe
+from textedit_agents.models.agent import NEVER, Agent, Preset, Recipe
 from textedit_agents.models.numbers import BilinearHead, NumberEmbedding
 from textedit_gym.arrays import Ints
 from textedit_gym.game.edits import DONE_START
 from textedit_gym.game.game import Game
 from textedit_gym.text.vocabulary import PAD
-
-_NEVER = -1e9
 
 
 class GatedBlock(nn.Module):
@@ -110,7 +108,7 @@ class Splicer(Agent):
         both = torch.cat([states, right_aligned], dim=1)
         summary = self.where(functional.embedding(both, self.text_embedding()).flatten(1))
         beyond = functional.pad(positions > lengths, (1, 0))
-        return summary, self.start_head(summary).masked_fill(beyond, _NEVER)
+        return summary, self.start_head(summary).masked_fill(beyond, NEVER)
 
     def _look(self, states: Tensor, summary: Tensor, start: Tensor) -> tuple[Tensor, Tensor]:
         around = start[:, None] + torch.arange(2 * self.reach + 1, device=states.device)

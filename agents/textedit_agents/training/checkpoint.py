@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from textedit_agents.runs import reading
@@ -46,16 +46,15 @@ def load_checkpoint(
     path: Path, model: nn.Module, optimizer: torch.optim.Optimizer
 ) -> tuple[Weights, Progress]:
     """Restore the model and the optimiser. Return the best weights so far, and the progress."""
-    with reading(path):
-        tensors = load_file(path)
+    with reading(path), safe_open(path, "pt") as file:
+        tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         model.load_state_dict(_under("model", tensors))
         state = optimizer.state_dict()
         for name, tensor in _under("optimizer", tensors).items():
             index, key = name.split("/")
             state["state"].setdefault(int(index), {})[key] = tensor
         optimizer.load_state_dict(state)
-        with safe_open(path, "pt") as file:
-            return _under("best", tensors), Progress(**json.loads(file.metadata()["progress"]))
+        return _under("best", tensors), Progress(**json.loads(file.metadata()["progress"]))
 
 
 def copy_weights(model: nn.Module) -> Weights:

@@ -14,9 +14,9 @@ from textedit_gym.text.vocabulary import Vocabulary
 
 
 class EquationJudge:
-    def __init__(self, vocabulary: Vocabulary, max_length: int) -> None:
+    def __init__(self, vocabulary: Vocabulary, calculator: Calculator) -> None:
         self._vocabulary = vocabulary
-        self._calculator = Calculator.compiled(vocabulary.tokens, max_length)
+        self._calculator = calculator
 
     def judge(self, board: Board) -> int:
         union, row = _judge.unchecked(board, self._calculator, 0)

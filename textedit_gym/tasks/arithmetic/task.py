@@ -82,9 +82,10 @@ class ArithmeticTask(Task):
         )
         if self.brackets:
             rules = rules._replace(opening=vocabulary["("], closing=vocabulary[")"])
-        judge = EquationJudge(vocabulary, max_length).judge
+        calculator = Calculator.compiled(vocabulary.tokens, max_length)
+        judge = EquationJudge(vocabulary, calculator).judge
         self.game = Game(rules, vocabulary, notation.tokenize, judge)
-        setting = Setting(size, count, Calculator.compiled(vocabulary.tokens, max_length))
+        setting = Setting(size, count, calculator)
         self._generator = Generator(rules._replace(max_length=longest), setting, self.corrupt)
 
     def load_splits(self) -> dict[str, Pairs]:
