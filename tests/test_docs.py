@@ -37,7 +37,9 @@ def test_the_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub("[^a-z0-9-]", "", h.lower().replace(" ", "-")) for h in headings
+            ]
 
 
 def test_the_torch_example_learns(monkeypatch):

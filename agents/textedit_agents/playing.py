@@ -1,12 +1,15 @@
 """Let an agent edit texts, and score what it writes. It is never shown a target."""
 
 from collections.abc import Iterator
-from typing import Protocol
 
 import numpy as np
 
+from textedit_agents.editor import Editor
+from textedit_agents.search import search as beam_search
+from textedit_agents.settings import WIDEST_SEARCH
 from textedit_gym.arrays import Ints
 from textedit_gym.envs.rendering import as_text
+from textedit_gym.errors import whole_number
 from textedit_gym.game.board import ENDED, WAITING
 from textedit_gym.game.engine import Engine
 from textedit_gym.game.game import Game
@@ -14,23 +17,21 @@ from textedit_gym.metrics import accuracies
 from textedit_gym.text.texts import Pairs
 
 BATCH = 2048
+_BEAM_ROWS = 16384
 
 
-class Editor(Protocol):
-    game: Game
+def play(editor: Editor, engine: Engine, search: int = 1) -> Iterator[Ints]:
+    """Play the engine's episodes to their end. After each step, yield the rows that it changed.
 
-    def propose(self, observations: Ints) -> Ints:
-        """A list of splices for each observation: [observations, splices, 3]."""
-
-
-def play(editor: Editor, engine: Engine) -> Iterator[Ints]:
-    """Play the engine's episodes to their end. After each step, yield the rows that it changed."""
+    `search` is the width of a beam search; 1 is greedy play.
+    """
+    planned = iter(beam_search(editor, engine, search).swapaxes(0, 1)) if search > 1 else None
     outcome, observations = engine.board.outcome, engine.observe()
     while len(rows := np.flatnonzero(outcome & (ENDED | WAITING) == 0)):
         before = observations[rows]
-        proposed = editor.propose(before)
-        splices = np.zeros((len(outcome), *proposed.shape[1:]), np.int64)
-        splices[rows] = proposed
+        moves = editor.propose(before)[0][:, 0] if planned is None else next(planned)[rows]
+        splices = np.zeros((len(outcome), *moves.shape[1:]), np.int64)
+        splices[rows] = moves
         engine.apply(splices)
         observations = engine.observe()
         changed = (observations[rows] != before).any(axis=1)
@@ -39,27 +40,28 @@ def play(editor: Editor, engine: Engine) -> Iterator[Ints]:
         yield rows[changed]
 
 
-def edit_all(editor: Editor, pairs: Pairs) -> Iterator[str]:
-    for engine in _engines(editor.game, pairs):
-        for _ in play(editor, engine):
+def edit_all(editor: Editor, pairs: Pairs, search: int = 1) -> Iterator[str]:
+    for engine in _engines(editor.game, pairs, search):
+        for _ in play(editor, engine, search):
             pass
         yield from engine.texts()
 
 
-def trace_all(editor: Editor, pairs: Pairs) -> Iterator[tuple[list[str], str]]:
+def trace_all(editor: Editor, pairs: Pairs, search: int = 1) -> Iterator[tuple[list[str], str]]:
     """Each episode's states as they are rendered, and its final text."""
-    for engine in _engines(editor.game, pairs):
+    for engine in _engines(editor.game, pairs, search):
         states = [[text] for text in engine.texts()]
-        for rows in play(editor, engine):
+        for rows in play(editor, engine, search):
             for row in rows.tolist():
                 states[row].append(as_text(engine, row))
         yield from zip(states, engine.texts(), strict=True)
 
 
-def score(editor: Editor, pairs: Pairs) -> dict[str, float]:
-    return accuracies(list(edit_all(editor, pairs)), editor.game.strings(pairs.targets))
+def score(editor: Editor, pairs: Pairs, search: int = 1) -> dict[str, float]:
+    return accuracies(list(edit_all(editor, pairs, search)), editor.game.strings(pairs.targets))
 
 
-def _engines(game: Game, pairs: Pairs) -> Iterator[Engine]:
-    for first in range(0, len(pairs), BATCH):
-        yield Engine.playing(game, pairs.take(slice(first, first + BATCH)).without_targets())
+def _engines(game: Game, pairs: Pairs, search: int) -> Iterator[Engine]:
+    size = min(BATCH, _BEAM_ROWS // whole_number("search", search, 1, WIDEST_SEARCH))
+    for first in range(0, len(pairs), size):
+        yield Engine.playing(game, pairs.take(slice(first, first + size)).without_targets())

@@ -18,8 +18,11 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from textedit_agents.devices import find_device
-from textedit_agents.models import AGENTS, Agent, Recipe
+from textedit_agents.migrations import load_weights
+from textedit_agents.models import AGENTS, Agent
 from textedit_agents.playing import edit_all, score, trace_all
+from textedit_agents.presets import choose_preset
+from textedit_agents.recipes import Recipe
 from textedit_agents.settings import Settings
 from textedit_gym.atomic import replacing
 from textedit_gym.errors import InputError, one_of
@@ -28,7 +31,7 @@ from textedit_gym.tasks.task import Task
 from textedit_gym.text.files import Data
 from textedit_gym.text.texts import Pairs, Texts
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, MODEL, CHECKPOINT = "run.json", "model.safetensors", "checkpoint.safetensors"
 LOG, CURVE = "log.jsonl", "curve.png"
 
@@ -44,19 +47,18 @@ class Manifest:
     data: str  # "generated", "folder" or "memory"
     fingerprint: str  # of the pairs
     finished: bool = False
+    encoder_digest: str | None = None  # of the weights that a frozen encoder came from
 
     @classmethod
     def describe(cls, settings: Settings, task: Task) -> "Manifest":
-        presets = AGENTS[one_of("agent", settings.agent, AGENTS)].presets
-        preset = presets[one_of(f"the preset of {settings.agent}", settings.preset, presets)]
+        preset = choose_preset(settings, task)
         data, arguments = settings.arguments.get("data"), dict(task.arguments)
         kind = "generated" if data is None else "memory"
         if isinstance(data, str | PathLike):
-            kind, arguments["data"] = "folder", str(Path(data).expanduser().resolve())
-        tokens = list(task.game.vocabulary.tokens)
-        return cls(
-            replace(settings, arguments=arguments), *preset, tokens, kind, task.fingerprint()
-        )
+            kind, arguments["data"] = "folder", _absolute(data)
+        encoder = None if settings.encoder is None else _absolute(settings.encoder)
+        settings = replace(settings, arguments=arguments, encoder=encoder)
+        return cls(settings, *preset, list(task.game.vocabulary.tokens), kind, task.fingerprint())
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
@@ -81,7 +83,13 @@ class Manifest:
     def build_agent(self, task: Task) -> Agent:
         if list(task.game.vocabulary.tokens) != self.vocabulary:
             raise InputError("the run's vocabulary is not that of its settings")
-        return AGENTS[one_of("agent", self.settings.agent, AGENTS)](task.game, **self.sizes)
+        agent = AGENTS[one_of("agent", self.settings.agent, AGENTS)](task.game, **self.sizes)
+        agent.prefers_bfloat16 = self.recipe.bfloat16
+        return agent
+
+
+def _absolute(path: str | PathLike[str]) -> str:
+    return str(Path(path).expanduser().resolve())
 
 
 @contextmanager
@@ -113,7 +121,7 @@ class Run:
         if not (self.folder / MODEL).is_file():
             raise InputError(f"{self.folder} has no {MODEL} yet; run its `train` command again")
         with reading(self.folder / MODEL):
-            self.agent.load_state_dict(load_file(self.folder / MODEL))
+            load_weights(self.agent, load_file(self.folder / MODEL))
         self.agent.to(find_device(device))
 
     @property
@@ -121,16 +129,16 @@ class Run:
         with reading(self.folder / LOG):
             return [json.loads(line) for line in (self.folder / LOG).read_bytes().splitlines()]
 
-    def edit(self, texts: Iterable[str]) -> list[str]:
-        """One edited text for each; an empty one stays empty."""
+    def edit(self, texts: Iterable[str], search: int = 1) -> list[str]:
+        """One edited text for each; an empty one stays empty. `search` is a beam's width."""
         filled, pairs = self._encode(texts)
-        outputs = edit_all(self.agent, pairs)
+        outputs = edit_all(self.agent, pairs, search)
         return [next(outputs) if is_filled else "" for is_filled in filled]
 
-    def trace(self, texts: Iterable[str]) -> list[tuple[list[str], str]]:
+    def trace(self, texts: Iterable[str], search: int = 1) -> list[tuple[list[str], str]]:
         """For each text, its states with each edit highlighted, and then what `edit` gives."""
         filled, pairs = self._encode(texts)
-        traces = trace_all(self.agent, pairs)
+        traces = trace_all(self.agent, pairs, search)
         return [next(traces) if is_filled else ([], "") for is_filled in filled]
 
     def pairs(self, split: str = "test", data: Data | None = None) -> Pairs:
@@ -141,8 +149,8 @@ class Run:
         """Only then are the validation and test pairs of `data` known to be new to the agent."""
         return self._task(data).fingerprint() == self.manifest.fingerprint
 
-    def score(self, pairs: Pairs) -> dict[str, float]:
-        return score(self.agent, pairs)
+    def score(self, pairs: Pairs, search: int = 1) -> dict[str, float]:
+        return score(self.agent, pairs, search)
 
     def _encode(self, texts: Iterable[str]) -> tuple[list[bool], Pairs]:
         if isinstance(texts, str):

@@ -78,7 +78,7 @@ def test_play_goes_on_to_new_texts_and_says_when_a_target_is_lost(textedit):
     assert "done (the target is out of reach)\nWrong." in out
 
 
-@pytest.mark.parametrize("agent", ["splicer", "d2"])
+@pytest.mark.parametrize("agent", ["pointer", "d2"])
 def test_train_then_eval_on_a_folder_that_later_moves_or_changes(textedit, tmp_path, agent):
     data = tmp_path / "data"
     data.mkdir()
@@ -104,12 +104,22 @@ def test_train_then_eval_on_a_folder_that_later_moves_or_changes(textedit, tmp_p
     assert "not this run's data" in err
 
 
-def test_eval_scores_what_edit_writes(textedit):
+@pytest.mark.parametrize("agent", ["pointer", "tagging"])
+def test_train_counts_the_pairs_that_it_cannot_learn_from(textedit, tmp_path, agent):
+    for split, sources in {"train": "2 2\n3 3 3", "val": "4 4\n5 5"}.items():
+        (tmp_path / f"{split}_x.txt").write_text(sources)
+        (tmp_path / f"{split}_y.txt").write_text("2=2\n3=3" if split == "train" else "4=4\n5=5")
+    _, err = textedit(f"train AOR-v0 --data . --agent {agent} --epochs 1 --out run")
+    assert err.startswith("left out 1 pairs whose target")
+
+
+@pytest.mark.parametrize("search", ["", "--search 8"])
+def test_eval_scores_what_edit_writes(textedit, search):
     setting = "--integer-size 10 --num-integers 3 --num-pairs 80"
     lines = textedit(f"pairs AES-v0 {setting} --split val")[0].splitlines()
     sources, targets = zip(*(line.split("\t") for line in lines), strict=True)
-    outputs = textedit("edit RUN", "\n".join(sources).encode())[0].splitlines()
-    scores = json.loads(textedit("eval RUN --split val --json")[0])
+    outputs = textedit(f"edit RUN {search}", "\n".join(sources).encode())[0].splitlines()
+    scores = json.loads(textedit(f"eval RUN --split val --json {search}")[0])
     right = sum(map(oracles.solves, outputs, targets))
     assert (scores["pairs"], scores["equation_accuracy"]) == (12, round(100 * right / 12, 2))
 
@@ -120,6 +130,7 @@ def test_edit_gives_one_line_for_each_however_it_was_typed(textedit, tmp_path):
     expected = "5 + 4 == 9\n\n2 + 2 == 4\n"
     assert textedit("edit RUN", typed) == textedit("edit RUN sums.txt") == (expected, "")
     out, err = textedit("edit RUN --trace", typed)
+    assert (out, err) == textedit("edit RUN --trace --search 4", typed)
     assert out == expected
     assert err.splitlines()[:2] == ["  ( 2 + 3 ) + 4 == 9", "  [5] + 4 == 9"]
 
@@ -152,9 +163,21 @@ def test_edit_keeps_the_lines_before_a_bad_one(textedit):
         ("train AES-v0 --out x --minutes nan", "minutes must be"),
         ("train AES-v0 --out x --epochs 0", "epochs must be"),
         ("train AES-v0 --out x --agent gpt", "agent must be"),
-        ("train AES-v0 --out x --preset paper", "the preset of splicer"),
+        ("train AES-v0 --out x --preset paper", "the preset of pointer"),
         ("train AES-v0 --out x --device cuda:99", "no device 'cuda:99'"),
         ("train AES-v0 --out x --num-pairs 3", "no val pairs"),
+        ("train AES-v0 --out x --agent tagging --rollouts dagger", "all its edits at once"),
+        ("train AES-v0 --out x --noise", "not token noise"),
+        ("train AEC-v0 --out x --noise --fresh", "for fixed pairs"),
+        ("train AES-v0 --out x --slot-order token,left,right", "slot by slot"),
+        ("train AOR-v0 --out x --agent d2 --slot-order token,left", "position,token"),
+        ("train AES-v0 --out x --agent d2 --slot-weights --loss optimal", "needs --loss expert"),
+        ("train AES-v0 --out x --agent shared-d2", "name a d2 run"),
+        ("train AES-v0 --out x --encoder RUN", "no encoder to freeze"),
+        ("train AES-v0 --out x --agent linear --encoder RUN", "pointer, which has no encoder"),
+        ("train AES-v0 --out x --agent linear --encoder nowhere", "nowhere does not exist"),
+        ("eval RUN --search 0", "--search"),
+        ("edit RUN --search 100000", "--search"),
         ("eval nowhere", "nowhere does not exist"),
         ("eval .", "has no run.json"),
         ("edit RUN nowhere.txt", "No such file"),

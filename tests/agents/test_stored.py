@@ -1,21 +1,34 @@
 """What users stored with a released version must go on opening. Never regenerate these files."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from textedit_agents.runs import Run
-from textedit_agents.training.cloning import best_entry
+from textedit_agents.training.cloning import best_entry, train
 from textedit_gym.demos import read_demonstrations
 from textedit_gym.tasks import load_task
 
 STORED = Path(__file__).parents[1] / "stored"
 
 
-@pytest.mark.parametrize("agent", ["splicer", "d2"])
-def test_a_run_of_format_1_scores_what_it_did_in_training(agent):
-    run = Run(STORED / f"run-1-{agent}")
+@pytest.mark.parametrize("name", ["1-splicer", "1-d2", "2-pointer-aes", "2-pointer-aec", "2-ar"])
+def test_a_run_scores_what_it_did_in_training(name):
+    run = Run(STORED / f"run-{name}")
     assert run.score(run.pairs("val")) == best_entry(run.log)["validation"]
+
+
+@pytest.mark.parametrize("name", ["1-splicer", "1-d2", "2-pointer"])
+def test_an_unfinished_run_goes_on(name, tmp_path):
+    folder = shutil.copytree(STORED / f"unfinished-{name}", tmp_path / "run")
+    before = Run(folder)
+    logged = before.log
+    after = train(before.manifest.settings, folder, quiet=True)
+    assert after.manifest.finished
+    assert after.manifest.recipe == before.manifest.recipe
+    assert after.log[: len(logged)] == logged
+    assert after.log[len(logged)]["loss"] < logged[0]["loss"] / 2  # it did not start afresh
 
 
 @pytest.mark.parametrize("env_id", ["AOR-v0", "AES-v0", "AEC-v0"])

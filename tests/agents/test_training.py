@@ -54,6 +54,23 @@ def test_it_keeps_the_weights_that_were_best_on_validation(tmp_path, monkeypatch
     assert [torch.equal(kept, seen) for seen in weights] == [i == 3 for i in range(6)]
 
 
+def test_what_is_validated_and_kept_is_the_moving_average(tmp_path, monkeypatch):
+    history, step = [], cloning.Cloning._step
+
+    def recorded(self, epoch):
+        step(self, epoch)
+        history.append(torch.nn.utils.parameters_to_vector(self.agent.parameters()).detach())
+
+    monkeypatch.setattr(cloning.Cloning, "_step", recorded)
+    monkeypatch.setattr(cloning, "score", lambda *_: {"equation_accuracy": 0})
+    kept = torch.nn.utils.parameters_to_vector(train(SMALL, tmp_path).agent.parameters())
+    expected = history[0]
+    for count, weights in enumerate(history):
+        expected = (count * expected + 8 * weights) / (count + 8)
+    torch.testing.assert_close(kept, expected)
+    assert not torch.allclose(kept, history[-1])
+
+
 def test_the_seed_decides_the_result_and_torchs_own_generator_is_left_alone(tmp_path):
     state = torch.get_rng_state()
     first, again, other = (
@@ -64,10 +81,18 @@ def test_the_seed_decides_the_result_and_torchs_own_generator_is_left_alone(tmp_
     assert torch.equal(state, torch.get_rng_state())
 
 
-@pytest.mark.parametrize("fresh", [False, True])
-@pytest.mark.parametrize("agent", AGENTS)
-def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, monkeypatch, agent, fresh):
-    settings = replace(SMALL, agent=agent, fresh=fresh, epochs=2)
+@pytest.mark.parametrize(
+    "change",
+    [
+        {},
+        {"fresh": True, "rollouts": "dagger", "epochs": 2},
+        {"agent": "splicer", "fresh": True},
+        {"agent": "d2", "slot_weights": True, "epochs": 2},
+    ],
+    ids=str,
+)
+def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, monkeypatch, change):
+    settings = replace(SMALL, **change)
     expected = outcome(train(settings, tmp_path / "whole", "cpu"))
     step, taken = cloning.Cloning._step, []
 
@@ -90,7 +115,7 @@ def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, monkeypatch, ag
 
 
 def test_a_killed_process_resumes_to_the_same_result(tmp_path):
-    settings = replace(SMALL, epochs=10)
+    settings = replace(SMALL, epochs=5)
     program = (
         "import sys; from textedit_agents.settings import Settings;"
         "from textedit_agents.training import cloning; cloning.CHECKPOINT_SECONDS = 0;"

@@ -117,8 +117,8 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         return self.engine.expert.advise(self.engine.board)[0]
 
     def optimal_actions(self) -> list[Ints]:
-        expert, board = self.engine.expert, self.engine.board
-        return [expert.optimal_actions(board, row) for row in range(self.num_envs)]
+        rows, actions = self.engine.expert.all_optimal_actions(self.engine.board)
+        return np.split(actions, np.flatnonzero(np.diff(rows)) + 1)
 
     def action_masks(self) -> Bools:
         return self.engine.action_masks()

@@ -47,6 +47,10 @@ class Board(NamedTuple):
             chosen=np.zeros(rows, np.int64),
         )
 
+    def take(self, rows: Ints | list[int]) -> "Board":
+        """A copy of these rows."""
+        return Board._make(part.take(rows, axis=0) for part in self)
+
 
 @view
 def rows_where(board: Board, mask: int, flags: int) -> Ints:

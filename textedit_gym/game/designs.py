@@ -11,13 +11,19 @@ context's positions, to copy from them.
 
 from textedit_gym.arrays import Bools, Ints, Tokens
 from textedit_gym.game.board import Board
-from textedit_gym.game.edits import DONE, DONE_START, NOTHING, Splice, put_splice, splice_at
+from textedit_gym.game.edits import DONE, DONE_START, NOTHING, Splice, put_splice
 from textedit_gym.game.rules import GENERAL_DESIGN, INSERT_DESIGN, SPAN_DESIGN, Rules
 from textedit_gym.jit import Kernel, inline
 from textedit_gym.text.vocabulary import PAD
 
 OPERATIONS = ("done", "insert", "delete", "substitute")
 FINISH, INSERT, DELETE, SUBSTITUTE = range(4)
+
+SLOT_NAMES = {
+    INSERT_DESIGN: ("position", "token"),
+    SPAN_DESIGN: ("left", "right", "token"),
+    GENERAL_DESIGN: ("operation", "position", "token"),
+}
 
 
 def slot_sizes(rules: Rules) -> tuple[int, ...]:
@@ -109,13 +115,6 @@ def decode_actions(rules: Rules, actions: Ints, splices: Ints) -> None:
     for row in range(len(actions)):
         start, stop, slot = decode(rules, actions[row])
         put_splice(splices, row, start, stop, slot)
-
-
-@Kernel
-def encode_splices(rules: Rules, context: Tokens, splices: Ints, actions: Ints) -> None:
-    for row in range(len(splices)):
-        start, stop, token = splice_at(splices, row)
-        encode(rules, context, start, stop, token, actions[row])
 
 
 @Kernel

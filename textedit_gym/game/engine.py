@@ -25,10 +25,12 @@ class Engine:
     Without `rows` it plays one episode, and its actions and observations have no batch axis.
     """
 
-    def __init__(self, game: Game, dealer: Dealer, rows: int | None = None) -> None:
+    def __init__(
+        self, game: Game, dealer: Dealer, rows: int | None = None, board: Board | None = None
+    ) -> None:
         self.game = game
         self.rules = game.rules
-        self.board = Board.empty(game.rules, 1 if rows is None else rows)
+        self.board = board or Board.empty(game.rules, 1 if rows is None else rows)
         self.slot_sizes = slot_sizes(game.rules)
         self.dealer = dealer
         self._shown = (self.board.context, self.board.text, game.rules.unknown)
@@ -45,6 +47,10 @@ class Engine:
         engine = cls(game, table_dealer(pairs, in_order=True), len(pairs))
         engine.dealer(engine.board)
         return engine
+
+    def take(self, rows: Ints) -> "Engine":
+        """An engine that goes on with copies of these episodes. A row may be named many times."""
+        return Engine(self.game, self.dealer, len(rows), self.board.take(rows))
 
     def seed(self, rows: int | Bools, seed: int) -> None:
         self.board.streams[rows] = seed % 2**64

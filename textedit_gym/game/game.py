@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textedit_gym.arrays import Ints
+from textedit_gym.arrays import Bools, Ints
 from textedit_gym.errors import InputError
+from textedit_gym.game.board import SUCCESS, TERMINATED, Board
+from textedit_gym.game.dealers import table_dealer
 from textedit_gym.game.designs import decode_actions, slot_count
 from textedit_gym.game.judges import Judge, equals_target
 from textedit_gym.game.rules import Rules
@@ -50,6 +52,16 @@ class Game:
         splices = np.empty((len(actions), 3), np.int64)
         decode_actions.unchecked(self.rules, actions, splices)
         return splices
+
+    def plausible(self, texts: Texts) -> Bools:
+        """Whether the judge would accept each text if it were the target, as it does a true
+        equation. That much can be checked without knowing the target."""
+        narrow = self.rules._replace(max_length=int(texts.lengths.max(initial=1)))
+        board = Board.empty(narrow, len(texts.lengths))
+        table_dealer(Pairs.of(texts, texts), in_order=True)(board)
+        board.outcome[:] = TERMINATED
+        self.judge(board)
+        return (board.outcome & SUCCESS).astype(np.bool_)
 
     def _encode(self, text: str, limit_name: str, limit: int) -> list[int]:
         if not isinstance(text, str):

@@ -4,7 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ class Task(ABC):
     game: Game
     arguments: dict[str, Any]
     """Everything but `data` that builds this task again, with the defaults filled in."""
+    has_noise: ClassVar[bool] = False
 
     @abstractmethod
     def load_splits(self) -> dict[str, Pairs]:
@@ -32,6 +33,10 @@ class Task(ABC):
     def fresh_dealer(self) -> Dealer:
         """A dealer of new pairs without end, none of which is held out."""
         raise InputError("this task cannot generate fresh pairs")
+
+    def noisy_sources(self, targets: Texts, *seed: int) -> Texts:
+        """A new source for each target, made by random token noise; only if `has_noise`."""
+        raise InputError("this task's sources are not made by token noise")
 
     def published(self, split: str) -> Pairs:
         """A split as it was given, or else as `pairs` makes it."""
@@ -65,6 +70,10 @@ class Task(ABC):
             for texts in (pairs.sources, pairs.targets, pairs.contexts):
                 digest.update("\n".join([split, *self.game.strings(texts), ""]).encode())
         return digest.hexdigest()
+
+    @property
+    def held_out(self) -> list[Pairs]:
+        return [pairs for split, pairs in self.splits.items() if split != "train"]
 
     @cached_property
     def splits(self) -> dict[str, Pairs]:

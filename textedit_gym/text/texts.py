@@ -32,6 +32,12 @@ class Texts(NamedTuple):
         tokens = padded[np.arange(padded.shape[1]) < lengths[:, None]]
         return cls(tokens, _starts(lengths), lengths.copy())
 
+    def padded(self, width: int) -> Tokens:
+        padded = np.zeros((len(self.lengths), width), np.int32)
+        rows, columns = np.nonzero(np.arange(width) < self.lengths[:, None])
+        padded[rows, columns] = self.tokens[self.starts[rows] + columns]
+        return padded
+
     def take(self, indices: Ints | slice) -> "Texts":
         return Texts(self.tokens, self.starts[indices].copy(), self.lengths[indices].copy())
 

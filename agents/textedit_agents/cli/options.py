@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from textedit_agents.settings import WIDEST_SEARCH
 from textedit_gym.tasks import TASKS
 from textedit_gym.text.files import SPLITS
 
@@ -20,6 +21,13 @@ seed = click.option(
     "--seed", type=click.IntRange(0, 2**63 - 1), default=0, metavar="S", help="The random seed."
 )
 device = click.option("--device", default="cpu", help="cpu, cuda, cuda:1, mps or auto.")
+search = click.option(
+    "--search",
+    type=click.IntRange(1, WIDEST_SEARCH),
+    default=1,
+    metavar="K",
+    help="Keep the K likeliest texts at each step, and prefer a true equation.",
+)
 
 _ENVIRONMENT = (
     click.argument("env", type=click.Choice(list(TASKS), case_sensitive=False), metavar="ENV"),

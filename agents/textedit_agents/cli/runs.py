@@ -1,16 +1,15 @@
-"""`train`, `eval` and `edit`: making a run and using it."""
+"""`eval` and `edit`: using a run."""
 
 import json
 import sys
 from collections.abc import Iterator
 from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
+from typing import TYPE_CHECKING, BinaryIO, TextIO
 
 import click
 
 from textedit_agents.cli import options
-from textedit_agents.settings import DEFAULT_MINUTES, Settings
 from textedit_gym.errors import InputError
 from textedit_gym.text.files import read_lines
 
@@ -18,41 +17,16 @@ if TYPE_CHECKING:
     from textedit_gym.game.game import Game
 
 
-@click.command(epilog=options.ENVIRONMENTS)
-@click.option("--out", type=options.PATH, required=True, help="The run's folder.")
-@click.option("--agent", default=Settings.agent, help="splicer, or the paper's d2.")
-@click.option("--preset", default=Settings.preset, help="laptop, or for d2 also paper.")
-@click.option("--minutes", type=float, help=f"The time budget.  [default: {DEFAULT_MINUTES:g}]")
-@click.option("--epochs", type=int, help="An epoch budget instead, which repeats exactly.")
-@click.option("--augment/--no-augment", default=Settings.augment, help="Trajectory augmentation.")
-@options.fresh
-@options.seed
-@options.device
-@click.option("--quiet", is_flag=True, help="Show no progress bar.")
-@options.environment
-def train(env: str, out: Path, device: str, quiet: bool, **given: Any) -> None:
-    """Clone the expert into a new run.
-
-    If training is stopped, the same command goes on from its last checkpoint.
-    """
-    names = ("agent", "preset", "minutes", "epochs", "augment", "fresh", "seed")
-    chosen = {name: given.pop(name) for name in names}
-    settings = Settings(env, given, **chosen)
-
-    from textedit_agents.training import cloning
-
-    best = cloning.best_entry(cloning.train(settings, out, device, quiet).log)
-    accuracy = best["validation"]["equation_accuracy"]
-    click.echo(f"{out}: validation equation accuracy {accuracy:.2%}, at epoch {best['epoch']:.1f}")
-
-
 @click.command("eval")
 @click.argument("run", type=options.PATH)
 @click.option("--split", type=options.SPLIT, default="test", help="Which pairs.")
 @click.option("--data", type=options.PATH, help="Score this folder in place of the run's own.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@options.search
 @options.device
-def evaluate(run: Path, split: str, data: Path | None, as_json: bool, device: str) -> None:
+def evaluate(
+    run: Path, split: str, data: Path | None, as_json: bool, search: int, device: str
+) -> None:
     """Score a run's agent, in percent."""
     from textedit_agents.runs import Run
 
@@ -60,12 +34,14 @@ def evaluate(run: Path, split: str, data: Path | None, as_json: bool, device: st
     pairs = loaded.pairs(split, data)
     if data is not None and not loaded.was_trained_with(data):
         click.echo(f"{data} is not this run's data: it may have trained on these pairs", err=True)
-    scores = {name: round(100 * value, 2) for name, value in loaded.score(pairs).items()}
+    scores = {name: round(100 * value, 2) for name, value in loaded.score(pairs, search).items()}
     env = loaded.manifest.settings.env
     if as_json:
-        click.echo(json.dumps({"env": env, "split": split, "pairs": len(pairs), **scores}))
+        what = {"env": env, "split": split, "pairs": len(pairs), "search": search}
+        click.echo(json.dumps(what | scores))
     else:
-        click.echo(f"{env}, {split} split, {len(pairs):,} pairs")
+        searched = f", search {search}" if search > 1 else ""
+        click.echo(f"{env}, {split} split, {len(pairs):,} pairs{searched}")
         for name, value in scores.items():
             click.echo(f"{name.replace('_', ' '):<18}{value:6.2f}")
 
@@ -74,8 +50,9 @@ def evaluate(run: Path, split: str, data: Path | None, as_json: bool, device: st
 @click.argument("run", type=options.PATH)
 @click.argument("file", type=click.File("rb"), default="-")
 @click.option("--trace", is_flag=True, help="Show each edit on standard error.")
+@options.search
 @options.device
-def edit(run: Path, file: BinaryIO, trace: bool, device: str) -> None:
+def edit(run: Path, file: BinaryIO, trace: bool, search: int, device: str) -> None:
     """Edit FILE, or standard input: one line out for each line in."""
     from textedit_agents.playing import BATCH
     from textedit_agents.runs import Run
@@ -85,11 +62,12 @@ def edit(run: Path, file: BinaryIO, trace: bool, device: str) -> None:
     with TextIOWrapper(file, encoding="utf-8-sig") as text:
         for batch in _batches(text, origin, loaded.agent.game, 1 if file.isatty() else BATCH):
             if trace:
-                for steps, output in loaded.trace(batch):
+                for steps, output in loaded.trace(batch, search):
                     click.echo("".join(f"  {step}\n" for step in steps), nl=False, err=True)
                     click.echo(output)
             else:
-                click.echo("".join(f"{output}\n" for output in loaded.edit(batch)), nl=False)
+                outputs = loaded.edit(batch, search)
+                click.echo("".join(f"{output}\n" for output in outputs), nl=False)
 
 
 def _batches(file: TextIO, origin: str, game: "Game", size: int) -> Iterator[list[str]]:

@@ -1,9 +1,24 @@
-"""The agents that `textedit train` knows. A new one is a file here and an entry in `AGENTS`."""
+"""The agents that `textedit train` knows. A new one is a class and an entry in `AGENTS`."""
 
-from textedit_agents.models.agent import Agent, Recipe
-from textedit_agents.models.d2 import DualDecoder
+from textedit_agents.models.agent import Agent
+from textedit_agents.models.paper import agents as paper
+from textedit_agents.models.pointer import Pointer
 from textedit_agents.models.splicer import Splicer
+from textedit_agents.recipes import Recipe
 
 __all__ = ["AGENTS", "Agent", "Recipe"]
 
-AGENTS: dict[str, type[Agent]] = {"splicer": Splicer, "d2": DualDecoder}
+AGENTS: dict[str, type[Agent]] = {
+    "pointer": Pointer,
+    "splicer": Splicer,
+    "end2end": paper.End2end,
+    "tagging": paper.Tagging,
+    "recurrence": paper.AR,
+    "ar": paper.AR,
+    "ar-star": paper.ARStar,
+    "nar": paper.NAR,
+    "d2": paper.D2,
+    "linear": paper.Linear,
+    "decoder0": paper.Decoder0,
+    "shared-d2": paper.SharedD2,
+}

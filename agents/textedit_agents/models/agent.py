@@ -1,29 +1,26 @@
 """What the trainer and the player need from a model."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from textedit_gym.arrays import Ints
+from textedit_agents.devices import mixed_precision
+from textedit_agents.recipes import Recipe
+from textedit_gym.arrays import Floats, Ints, Tokens
+from textedit_gym.demos import demonstrate
 from textedit_gym.game.game import Game
+from textedit_gym.text.texts import Pairs
 
 NEVER = -1e9
 """The logit of what is masked out. It is finite, so that masking a whole row gives no NaN."""
 
+CHUNK = 512
+"""How many states a network reads at once outside training. More would only overflow the cache."""
 
-@dataclass(frozen=True)
-class Recipe:
-    """How a model is optimised."""
-
-    learning_rate: float
-    batch_size: int = 256
-    weight_decay: float = 0.0
-    gradient_clip: float = 5.0
-    restart_epochs: int | None = None  # the cosine's period; None stretches one over the budget
-    patience: int | None = None  # stop after this many epochs without a better validation score
+_LOGITS = 2**24  # in one chunk; this only binds with a wide beam over a large vocabulary
 
 
 class Preset(NamedTuple):
@@ -32,30 +29,61 @@ class Preset(NamedTuple):
 
 
 class Agent(nn.Module, ABC):
-    """A network that sees observations, never targets, and proposes splices."""
+    """A network that sees observations, never targets, and proposes splices.
+
+    What it predicts is a label: a row of slots in a form of its own, which spells some splices.
+    """
 
     presets: ClassVar[dict[str, Preset]]
+    fresh_presets: ClassVar[dict[str, Preset]] = {}  # in their place, where pairs never run out
+    one_pass: ClassVar[bool] = False  # a label spells all of an episode's edits, not one action
 
     def __init__(self, game: Game, **sizes: Any) -> None:
         super().__init__()
         self.game = game
+        self.prefers_bfloat16 = False
+
+    def precision(self) -> torch.autocast:
+        """The context to run the network in."""
+        return mixed_precision(self.device, self.prefers_bfloat16)
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
+    @abstractmethod
+    def likelihoods(self, states: Tensor, owners: Tensor, labels: Tensor) -> Tensor:
+        """Each slot's log-probability, [labels, slots]. Label `i` is for `states[owners[i]]`."""
+
+    @abstractmethod
+    def best(self, states: Tensor, count: int) -> tuple[Tensor, Tensor]:
+        """Up to `count` likely labels for each state, the likeliest first, [states, count, slots],
+        and their log-probabilities."""
+
+    @abstractmethod
     def labels(self, actions: Ints) -> Ints:
-        """The expert's actions in the form that `loss` takes."""
-        return actions
+        """The label of each of the game's actions."""
 
     @abstractmethod
-    def loss(self, states: Tensor, labels: Tensor) -> Tensor: ...
+    def splices(self, states: Ints, labels: Ints) -> Ints:
+        """What each label does to its state: [labels, splices, 3]."""
 
-    @abstractmethod
-    def choose(self, states: Tensor) -> Ints:
-        """The best list of splices for each state: [states, splices, 3]."""
+    def examples(self, pairs: Pairs) -> tuple[Tokens, Ints]:
+        """States, and the expert's label for each."""
+        demonstrations = demonstrate(self.game, pairs)
+        return demonstrations.states, self.labels(demonstrations.actions)
 
-    def propose(self, observations: Ints) -> Ints:
+    def predict(self, states: Ints, count: int) -> tuple[Ints, Floats]:
+        """`best`, on arrays of any length."""
         self.eval()
-        with torch.inference_mode():
-            return self.choose(torch.from_numpy(observations).to(self.device))
+        size = max(1, min(CHUNK, _LOGITS // (count * len(self.game.vocabulary))))
+        with torch.inference_mode(), self.precision():
+            chunks = torch.split(torch.from_numpy(states).to(self.device), size)
+            labels, scores = zip(*(self.best(chunk, count) for chunk in chunks), strict=True)
+            return torch.cat(labels).cpu().numpy(), torch.cat(scores).cpu().double().numpy()
+
+    def propose(self, observations: Ints, count: int = 1) -> tuple[Ints, Floats]:
+        labels, scores = self.predict(observations, count)
+        states = np.repeat(observations, scores.shape[1], axis=0)
+        splices = self.splices(states, labels.reshape(scores.size, -1))
+        return splices.reshape(*scores.shape, -1, 3), scores

@@ -46,6 +46,26 @@ class NumberEmbedding(nn.Module):
         return cast(Tensor, self.free + self.project(self.features))
 
 
+class SizeEmbedding(nn.Module):
+    """A table in which a number is a linear map of its size and of its logarithm.
+
+    Without `free_numbers` that is all, so that there is nothing else to remember a number by.
+    """
+
+    sizes: Tensor
+
+    def __init__(self, vocabulary: Vocabulary, width: int, free_numbers: bool) -> None:
+        super().__init__()
+        self.free_numbers = free_numbers
+        self.register_buffer("sizes", number_features(vocabulary)[0])
+        self.project = nn.Parameter(0.75 * torch.randn(3, width))
+        self.free = nn.Parameter(torch.randn(len(vocabulary), width) * (1 - self.sizes[:, :1]))
+
+    def forward(self) -> Tensor:
+        free = self.free if self.free_numbers else self.free * (1 - self.sizes[:, :1])
+        return free + self.sizes @ self.project
+
+
 class BilinearHead(nn.Module):
     """Scores every token from the products of two tokens' clock readings.
 

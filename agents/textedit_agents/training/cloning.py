@@ -4,6 +4,7 @@ import json
 import math
 import sys
 import time
+from copy import deepcopy
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -17,16 +18,13 @@ from textedit_agents.devices import find_device
 from textedit_agents.playing import score
 from textedit_agents.runs import CHECKPOINT, CURVE, LOG, MODEL, Manifest, Run
 from textedit_agents.settings import Settings
-from textedit_agents.training.checkpoint import (
-    Progress,
-    Weights,
-    copy_weights,
-    load_checkpoint,
-    save_checkpoint,
-)
+from textedit_agents.training.checkpoint import Checkpoint, Progress, copy_weights
 from textedit_agents.training.curve import plot_curve
 from textedit_agents.training.examples import Epoch, Examples
 from textedit_agents.training.folder import claim
+from textedit_agents.training.frozen import freeze_encoder
+from textedit_agents.training.optimizer import Optimizer
+from textedit_agents.training.slot_weights import slot_weights
 from textedit_gym.atomic import replacing
 from textedit_gym.tasks import load_task
 from textedit_gym.tasks.task import Task
@@ -46,12 +44,12 @@ def train(
     wanted = Manifest.describe(settings, task)
     with torch.random.fork_rng([] if where.type == "cpu" else [where], device_type=where.type):
         cloning = Cloning(wanted, task, where)  # finds what is wrong before a folder is made
-        with claim(folder, wanted) as manifest:
+        with claim(folder, cloning.manifest) as manifest:
             if not quiet and (manifest.finished or (folder / CHECKPOINT).exists()):
                 state = "already finished" if manifest.finished else "resuming from its checkpoint"
                 print(f"{folder}: {state}", file=sys.stderr)
             if not manifest.finished:
-                if manifest != wanted:  # begun under other presets than today's
+                if manifest != cloning.manifest:  # begun under other presets than today's
                     cloning = Cloning(manifest, task, where)
                 cloning.run(folder, quiet)
                 replace(manifest, finished=True).write(folder)
@@ -70,21 +68,29 @@ class Cloning:
         self.settings, self.recipe = manifest.settings, manifest.recipe
         torch.manual_seed(self.settings.seed)
         self.agent = manifest.build_agent(task).to(device)
-        self.optimizer = torch.optim.AdamW(
-            self.agent.parameters(), weight_decay=self.recipe.weight_decay, fused=True
-        )
-        self.examples = Examples(task, self.agent, self.settings, self.recipe.batch_size)
+        self.manifest = manifest
+        if self.settings.encoder is not None:
+            digest = freeze_encoder(self.agent, manifest, self.settings.encoder)
+            self.manifest = replace(manifest, encoder_digest=digest)
+        self.examples = Examples(task, self.agent, self.settings, self.recipe)
         self.validation = task.pairs("val")
-        self.progress = Progress()
-        self.best: Weights = {}
+        optimizer = Optimizer(self.agent, self.recipe)
+        self.averaged = self.agent
+        if self.recipe.average_steps > 1:
+            self.averaged = deepcopy(self.agent, {id(self.agent.game): self.agent.game})
+        self.state = Checkpoint(self.agent, self.averaged, optimizer, self.examples.rounds)
         self._validating = 0.0  # seconds
         self._published = 0  # entries of the log
 
+    @property
+    def progress(self) -> Progress:
+        return self.state.progress
+
     def run(self, folder: Path, quiet: bool) -> None:
         if (folder / CHECKPOINT).exists():
-            self.best, self.progress = load_checkpoint(
-                folder / CHECKPOINT, self.agent, self.optimizer
-            )
+            self.state.restore(folder / CHECKPOINT)
+        if not quiet and (count := self.examples.left_out):
+            print(f"left out {count:,} pairs whose target the agent cannot reach", file=sys.stderr)
         progress = self.progress
         began = time.monotonic() - progress.seconds
         saved = progress.seconds
@@ -95,8 +101,7 @@ class Cloning:
             while True:
                 self._step(epoch)
                 if progress.batch == len(epoch.batches):
-                    progress.epoch, progress.batch = progress.epoch + 1, 0
-                    epoch = self.examples.epoch(progress.epoch)
+                    epoch = self._next_epoch(epoch)
                 progress.seconds = time.monotonic() - began
                 spent = self._spent(epoch)
                 if spent == 1 or self._validation_is_due(spent):
@@ -106,28 +111,40 @@ class Cloning:
                     break
                 if progress.seconds - saved >= CHECKPOINT_SECONDS:
                     saved = progress.seconds
-                    save_checkpoint(
-                        folder / CHECKPOINT, self.agent, self.optimizer, self.best, progress
-                    )
+                    self.state.save(folder / CHECKPOINT)
                     self._publish(folder)
         self._publish(folder)
 
+    def _next_epoch(self, ended: Epoch) -> Epoch:
+        progress = self.progress
+        if self.recipe.slot_weights:
+            progress.slot_weights = slot_weights(self.agent, ended)
+        progress.epoch, progress.batch = progress.epoch + 1, 0
+        return (
+            ended if progress.epoch == self.settings.epochs else self.examples.epoch(progress.epoch)
+        )
+
     def _step(self, epoch: Epoch) -> None:
-        progress, batch = self.progress, epoch.batches[self.progress.batch]
+        progress, device = self.progress, self.agent.device
+        batch = epoch.examples.take(epoch.batches[progress.batch])
         # Dropout then needs no stored generator to repeat after a resume, on any device.
         torch.manual_seed(hash((self.settings.seed, progress.steps)))
-        self.optimizer.param_groups[0]["lr"] = self._learning_rate(epoch)
         self.agent.train()
-        loss = self.agent.loss(epoch.states[batch], epoch.labels[batch])
-        self.optimizer.zero_grad()
-        torch.autograd.backward(loss)
-        torch.nn.utils.clip_grad_norm_(
-            self.agent.parameters(), self.recipe.gradient_clip, foreach=True
-        )
-        self.optimizer.step()
+        # Each state counts once, and its labels share that weight evenly.
+        shares = 1 / (len(batch) * batch.counts[batch.owners, None])
+        weights = torch.from_numpy(shares * progress.slot_weights).float().to(device)
+        loss = -(batch.likelihoods(self.agent) * weights).mean(dim=1).sum()
+        self.state.optimizer.step(loss, self._learning_rate(epoch))
+        self._average()
         progress.loss_sum += loss.item() * len(batch)
         progress.batch, progress.steps = progress.batch + 1, progress.steps + 1
         progress.samples += len(batch)
+
+    def _average(self) -> None:
+        if self.averaged is not self.agent:
+            window = min(self.recipe.average_steps, 1 + self.progress.steps / 8)  # short at first
+            for mean, new in zip(self.averaged.parameters(), self.agent.parameters(), strict=True):
+                mean.data.lerp_(new.data, 1 / window)
 
     def _epochs(self, epoch: Epoch) -> float:
         return self.progress.epoch + self.progress.batch / len(epoch.batches)
@@ -165,13 +182,13 @@ class Cloning:
             "seconds": progress.seconds,
             "spent": self._spent(epoch),
             "loss": progress.loss_sum / samples,
-            "validation": score(self.agent, self.validation),
+            "validation": score(self.averaged, self.validation),
         }
         progress.log.append(entry)
         progress.loss_sum = 0.0
         self._validating += time.monotonic() - began
         if best_entry(progress.log) is entry:
-            self.best = copy_weights(self.agent)
+            self.state.best = copy_weights(self.averaged)
         accuracy = entry["validation"]["equation_accuracy"]
         return f"epoch {entry['epoch']:.1f}, loss {entry['loss']:.4f}, validation {accuracy:.2%}"
 
@@ -185,7 +202,7 @@ class Cloning:
         if len(log := self.progress.log) > self._published:
             self._published = len(log)
             with replacing(folder / MODEL) as file:
-                file.write(save(self.best))
+                file.write(save(self.state.best))
             with replacing(folder / LOG) as file:
                 file.writelines(json.dumps(entry).encode() + b"\n" for entry in log)
             plot_curve(folder / CURVE, f"{self.settings.agent} on {self.settings.env}", log)

@@ -12,6 +12,7 @@ from textedit_gym.atomic import PARTIAL
 from textedit_gym.errors import InputError
 
 _LOCK = ".lock"
+_DIGESTS = {"pairs": "other pairs", "encoder": "another encoder"}
 
 
 @contextmanager
@@ -42,7 +43,7 @@ def _inspect(folder: Path, wanted: Manifest) -> Manifest:
     theirs, ours = _identity(stored), _identity(wanted)
     for name, value in ours.items():
         if theirs.get(name) != value:
-            difference = "other pairs" if name == "pairs" else f"{name} {theirs.get(name)}"
+            difference = _DIGESTS.get(name, f"{name} {theirs.get(name)}")
             raise InputError(f"{folder} holds another run, with {difference}; {advice}")
     return replace(stored, settings=wanted.settings, data=wanted.data)
 
@@ -52,7 +53,8 @@ def _is_ours(path: Path) -> bool:
 
 
 def _identity(manifest: Manifest) -> dict[str, object]:
-    """What makes two runs the same. Their data may have moved."""
+    """What makes two runs the same. Their data, and the run of their encoder, may have moved."""
     settings = asdict(manifest.settings)
     arguments = settings.pop("arguments") | {"data": None}
-    return {**settings, "pairs": manifest.fingerprint, **arguments}
+    digests = {"pairs": manifest.fingerprint, "encoder": manifest.encoder_digest}
+    return {**settings, **digests, **arguments}

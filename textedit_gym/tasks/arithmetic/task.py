@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from textedit_gym.errors import InputError, whole_number
-from textedit_gym.game.board import SUCCESS, TERMINATED, Board
-from textedit_gym.game.dealers import Dealer, table_dealer
+from textedit_gym.game.board import Board
+from textedit_gym.game.dealers import Dealer
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import DESIGNS, LONGEST_TEXT, METRICS, Rules
 from textedit_gym.jit import Kernel
@@ -109,19 +109,14 @@ class ArithmeticTask(Task):
 
     @cached_property
     def _fresh_dealer(self) -> Dealer:
-        held_out = [pairs for split, pairs in self.splits.items() if split != "train"]
-        return self._generator.avoiding([t for pairs in held_out for t in self.giveaways(pairs)])
+        texts = [texts for pairs in self.held_out for texts in self.giveaways(pairs)]
+        return self._generator.avoiding(texts)
 
     def _encode(self, lines: LinePairs) -> Pairs:
         sources = Texts.pack([source.parsed(self.game.encode) for source, _ in lines])
         targets = Texts.pack([target.parsed(self.game.encode) for _, target in lines])
         # A target that the judge refuses would make an episode that nobody can win.
-        narrow = self.game.rules._replace(max_length=int(targets.lengths.max(initial=1)))
-        board = Board.empty(narrow, len(lines))
-        table_dealer(Pairs.of(targets, targets), in_order=True)(board)
-        board.outcome[:] = TERMINATED
-        self.game.judge(board)
-        for index in np.flatnonzero(board.outcome & SUCCESS == 0):
+        for index in np.flatnonzero(~self.game.plausible(targets)):
             raise lines[index][1].error("the target is not a true equation that ends in '== n'")
         return Pairs.of(sources, targets)
 

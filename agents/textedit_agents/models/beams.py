@@ -1,0 +1,34 @@
+"""The likeliest labels of each state, built slot by slot."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+
+class Beam(NamedTuple):
+    labels: Tensor  # [states, kept, slots so far]
+    scores: Tensor  # [states, kept]: log-probabilities, falling
+    parents: Tensor  # [states, kept]: which of the previous beam's labels each one extends
+
+    @classmethod
+    def empty(cls, like: Tensor) -> "Beam":
+        """One label with no slots, for each row of `like`."""
+        zeros = torch.zeros(len(like), 1, dtype=torch.int64, device=like.device)
+        return cls(zeros[:, :, None][:, :, :0], zeros.float(), zeros)
+
+    def extend(self, log_probabilities: Tensor, count: int) -> "Beam":
+        """Add a slot, given its log-probabilities: [states, kept or 1, values]."""
+        values = log_probabilities.shape[2]
+        totals = (self.scores[:, :, None] + log_probabilities).flatten(1)
+        if count == 1:  # several times faster than topk
+            scores, chosen = totals.max(dim=1, keepdim=True)
+        else:
+            scores, chosen = totals.topk(min(count, totals.shape[1]))
+        extended = self._replace(scores=scores, parents=chosen // values)
+        labels = torch.cat([extended.inherit(self.labels), (chosen % values)[:, :, None]], dim=2)
+        return extended._replace(labels=labels)
+
+    def inherit(self, values: Tensor) -> Tensor:
+        """Each label's share of what the previous beam had: [states, previously kept, ...]."""
+        return values[torch.arange(len(values), device=values.device)[:, None], self.parents]

@@ -1,0 +1,47 @@
+"""The sizes and the recipe that a run's settings come to."""
+
+from dataclasses import replace
+
+from textedit_agents.models import AGENTS
+from textedit_agents.models.agent import Preset
+from textedit_agents.models.paper.agents import ActionAgent, PaperAgent
+from textedit_agents.settings import Settings
+from textedit_gym.errors import InputError, one_of
+from textedit_gym.game.designs import slot_count
+from textedit_gym.tasks.task import Task
+
+_OVERRULED = ("loss", "rollouts", "noise", "slot_weights")
+
+
+def choose_preset(settings: Settings, task: Task) -> Preset:
+    """The preset's parts that do not apply are left out. Those that were asked for are refused."""
+    name = one_of("agent", settings.agent, AGENTS)
+    agent = AGENTS[name]
+    presets = agent.presets | (agent.fresh_presets if settings.fresh else {})
+    sizes, recipe = presets[one_of(f"the preset of {name}", settings.preset, presets)]
+    asked = {key: value for key in _OVERRULED if (value := getattr(settings, key)) is not None}
+    recipe = replace(recipe, **asked)
+    has_slots = issubclass(agent, ActionAgent)
+
+    if agent.one_pass and (recipe.loss, recipe.rollouts) != ("expert", "none"):
+        raise InputError(f"{name} makes all its edits at once, so it has no --loss or --rollouts")
+    if settings.noise and not task.has_noise:
+        raise InputError(f"the sources of {settings.env} are not token noise, so it has no --noise")
+    if settings.noise and settings.fresh:
+        raise InputError("--noise is for fixed pairs; --fresh already draws new sources")
+    if (settings.slot_order is not None or settings.slot_weights) and not has_slots:
+        raise InputError(f"{name} does not write an action slot by slot; try --agent d2")
+    if settings.slot_weights and recipe.loss != "expert":
+        raise InputError("--slot-weights counts errors against one action, so needs --loss expert")
+    if settings.encoder is not None and not issubclass(agent, PaperAgent):
+        raise InputError(f"{name} has no encoder to freeze; --encoder is for the paper's agents")
+    if settings.encoder is None and issubclass(agent, PaperAgent) and agent.ablation:
+        raise InputError(f"{name} is an ablation on a frozen encoder; name a d2 run with --encoder")
+
+    if settings.slot_order is not None:
+        sizes = sizes | {"slot_order": settings.slot_order.split(",")}
+    # The paper weighs the slots on AES and AEC, whose actions have three.
+    weighable = has_slots and recipe.loss == "expert" and slot_count(task.game.rules) == 3
+    noise = recipe.noise and task.has_noise and not settings.fresh
+    weights = settings.slot_weights or (recipe.slot_weights and weighable)
+    return Preset(sizes, replace(recipe, noise=noise, slot_weights=weights))

@@ -1,0 +1,27 @@
+"""How a model is trained. Each preset has a recipe, and a run's settings may overrule parts."""
+
+from dataclasses import dataclass
+
+LOSSES = ("expert", "optimal")
+ROLLOUTS = ("none", "guided", "dagger")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Runs of format 1 take the defaults of the fields that they lack, so these must not change."""
+
+    learning_rate: float
+    batch_size: int = 256
+    weight_decay: float = 0.0
+    gradient_clip: float = 5.0
+    restart_epochs: int | None = None  # the cosine's period; None stretches one over the budget
+    patience: int | None = None  # stop after this many epochs without a better validation score
+    beta2: float = 0.999
+    muon: bool = False  # for the hidden layers, in place of AdamW
+    average_steps: int = 1  # validate and keep a moving average of about so many steps' weights
+    bfloat16: bool = False  # multiply in it, where the hardware can
+
+    loss: str = "expert"  # fit the expert's one action, or all optimal actions alike
+    rollouts: str = "none"  # whose moves lead to the training states
+    noise: bool = False  # give the train targets new token noise in each epoch
+    slot_weights: bool = False  # weigh each slot's loss by its share of the errors

@@ -1,0 +1,27 @@
+"""Taking another run's encoder, for the decoder ablations."""
+
+import hashlib
+from os import PathLike
+
+from textedit_agents.models import Agent
+from textedit_agents.models.paper.agents import PaperAgent
+from textedit_agents.runs import MODEL, Manifest, Run
+from textedit_gym.errors import InputError
+
+
+def freeze_encoder(agent: Agent, manifest: Manifest, folder: str | PathLike[str]) -> str:
+    """Give the agent that run's encoder for good. Return a digest of the run's weights."""
+    donor = Run(folder)
+    theirs = donor.manifest
+    if not (isinstance(agent, PaperAgent) and isinstance(donor.agent, PaperAgent)):
+        raise InputError(f"{folder} is a run of {theirs.settings.agent}, which has no encoder")
+    if not theirs.finished:
+        raise InputError(f"{folder} has not finished training; run its `train` command again")
+    if (theirs.fingerprint, theirs.vocabulary) != (manifest.fingerprint, manifest.vocabulary):
+        raise InputError(f"{folder} was trained with other pairs, and may have seen held-out ones")
+    for size in ("width", "layers"):
+        if (found := theirs.sizes[size]) != (wanted := manifest.sizes[size]):
+            raise InputError(f"the encoder of {folder} has {size} {found}, but {wanted} is needed")
+    agent.encoder.load_state_dict(donor.agent.encoder.state_dict())
+    agent.encoder.freeze()
+    return hashlib.sha256((donor.folder / MODEL).read_bytes()).hexdigest()

@@ -1,0 +1,47 @@
+"""AdamW, and for a recipe that asks for it, Muon on the hidden layers."""
+
+import torch
+from torch import Tensor, nn
+
+from textedit_agents.models.blocks import GatedBlock
+from textedit_agents.recipes import Recipe
+
+
+class Optimizer:
+    def __init__(self, model: nn.Module, recipe: Recipe) -> None:
+        self._parameters, self._clip = list(model.parameters()), recipe.gradient_clip
+        layers = [module for module in model.modules() if isinstance(module, nn.LSTM | GatedBlock)]
+        hidden = {p for layer in layers for p in layer.parameters() if recipe.muon and p.ndim == 2}
+        rest = [p for p in self._parameters if p not in hidden]
+        decay, betas = recipe.weight_decay, (0.9, recipe.beta2)
+        self._parts: list[torch.optim.Optimizer] = [
+            torch.optim.AdamW(rest, betas=betas, weight_decay=decay, fused=True)
+        ]
+        if matrices := [p for p in self._parameters if p in hidden]:
+            muon = torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")
+            self._parts.append(muon)
+
+    def step(self, loss: Tensor, learning_rate: float) -> None:
+        for part in self._parts:
+            part.zero_grad()
+        torch.autograd.backward(loss)
+        nn.utils.clip_grad_norm_(self._parameters, self._clip, foreach=True)
+        for part in self._parts:
+            part.param_groups[0]["lr"] = learning_rate
+            part.step()
+
+    def state(self) -> dict[str, Tensor]:
+        """Each tensor is named by its parameter's place in the model, a slash and its own name."""
+        return {
+            f"{index}/{name}": value.cpu()
+            for index, parameter in enumerate(self._parameters)
+            for part in self._parts
+            for name, value in part.state.get(parameter, {}).items()
+        }
+
+    def restore(self, state: dict[str, Tensor]) -> None:
+        owners = {p: part for part in self._parts for p in part.param_groups[0]["params"]}
+        for key, value in state.items():
+            index, name = key.split("/")
+            parameter = self._parameters[int(index)]
+            owners[parameter].state[parameter][name] = value.to(parameter.device)

@@ -1,0 +1,88 @@
+"""Tables of cells: their figures over several seeds, as Markdown and as a plot."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, stdev
+
+from matplotlib.figure import Figure
+
+from benchmarks.cells import Bench, Cell
+from textedit_gym.atomic import replacing
+
+
+@dataclass(frozen=True)
+class Entry:
+    cell: Cell
+    metric: str = "equation"
+    search: int = 1
+    split: str = "test"
+    paper: float | None = None
+
+    def values(self, bench: Bench, seeds: Sequence[int]) -> list[float]:
+        """One for each seed that has been measured."""
+        records = filter(None, (bench.record(self.cell, seed) for seed in seeds))
+        found = (
+            record["test"].get(str(self.search)) if self.split == "test" else record[self.split]
+            for record in records
+        )
+        return [scores[f"{self.metric}_accuracy"] for scores in found if scores]
+
+    def text(self, bench: Bench, seeds: Sequence[int]) -> str:
+        values = self.values(bench, seeds)
+        ours = "not run"
+        if len(values) == len(seeds):
+            ours = f"{fmean(values):.2f}" + (f" ± {stdev(values):.2f}" if len(seeds) > 1 else "")
+        return ours if self.paper is None else f"{ours} ({self.paper:.2f})"
+
+
+@dataclass(frozen=True)
+class Table:
+    header: list[str]
+    rows: list[list[str | Entry]]
+    plotted: bool = False  # each row is also drawn as a line over the search's width
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for row in self.rows for entry in row if isinstance(entry, Entry)]
+
+    def markdown(self, bench: Bench, seeds: Sequence[int]) -> str:
+        rows = [[e if isinstance(e, str) else e.text(bench, seeds) for e in r] for r in self.rows]
+        lines = [f"| {' | '.join(row)} |" for row in (self.header, *rows)]
+        lines.insert(1, "|---" * len(self.header) + "|")
+        return "\n".join([*lines, "", self._method(bench, seeds)])
+
+    def plot(self, bench: Bench, seeds: Sequence[int], path: Path) -> None:
+        figure = Figure(figsize=(6, 3.4), layout="constrained")
+        axes = figure.subplots()
+        for label, *entries in self.rows:
+            found = {e.search: e.values(bench, seeds) for e in entries if isinstance(e, Entry)}
+            means = {search: fmean(values) for search, values in found.items() if values}
+            axes.plot(list(means), list(means.values()), ".-", label=label)
+        widths = sorted({entry.search for entry in self.entries})
+        axes.set_xscale("log", base=2)
+        axes.set_xticks(widths, map(str, widths))
+        axes.set(xlabel="beam width K", ylabel="equation accuracy, %")
+        axes.grid(alpha=0.3)
+        axes.legend()
+        with replacing(path) as file:
+            figure.savefig(file, format="png", dpi=110)
+
+    def _method(self, bench: Bench, seeds: Sequence[int]) -> str:
+        budgets = {f"{bench.budget(e.cell):g}" for e in self.entries if e.cell.minutes}
+        minutes = ", ".join(sorted(budgets, key=float))
+        where = f"{bench.threads} CPU thread" + "s" * (bench.threads > 1)
+        return (
+            f"Minutes of training for a cell: {minutes}, on "
+            f"{where if bench.device == 'cpu' else bench.device}. "
+            f"Preset: {bench.preset}. Seeds: {', '.join(map(str, seeds))}."
+        )
+
+
+def rewritten(page: str, name: str, markdown: str) -> str:
+    """The page with this text between `<!-- NAME -->` and `<!-- end -->`."""
+    block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
+    if not block.search(page):
+        page += f"\n<!-- {name} -->\n<!-- end -->\n"
+    return block.sub(lambda _: f"{markdown}\n", page)
