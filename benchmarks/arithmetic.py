@@ -125,21 +125,27 @@ def _search() -> Table:
 
 def _imitation() -> Table:
     cloning, dagger = "--loss expert --rollouts none", "--loss expert --rollouts dagger"
-    methods = {
-        "cloning with TA": (cloning, TASKS),
-        "DAgger": (dagger, TASKS),
-        "all optimal actions, with TA": ("--loss optimal --rollouts none", TASKS),
-        "all optimal actions, guided (default)": ("", TASKS),
-        "the default without noise": ("--no-noise", ("AEC",)),
-        "general design: cloning with TA": (f"{cloning} --design general", ("AOR",)),
-        "general design: DAgger": (f"{dagger} --design general", ("AOR",)),
-    }
-    columns = [(task, split) for task in TASKS for split in ("validation", "test")]
-    rows: list[Row] = [
-        [name, *(Entry(Cell(t, options, 1), split=s) if t in tasks else "" for t, s in columns)]
-        for name, (options, tasks) in methods.items()
+    guided = "--rollouts guided"
+    methods = [
+        ("cloning with TA", cloning, 1, TASKS),
+        ("DAgger", dagger, 1, TASKS),
+        ("optimal loss with TA (default)", "", 1, TASKS),
+        ("optimal loss, guided", guided, 1, TASKS),
+        ("optimal loss, guided, no noise", f"{guided} --no-noise", 1, ("AEC",)),
+        ("general design: cloning with TA", f"{cloning} --design general", 1, ("AOR",)),
+        ("general design: DAgger", f"{dagger} --design general", 1, ("AOR",)),
+        ("optimal loss with TA (default)", "", 5, ("AOR", "AEC")),
+        ("optimal loss, guided", guided, 5, ("AOR", "AEC")),
+        ("fresh: optimal loss with TA", "--fresh --rollouts none", 2, ("AOR",)),
+        ("fresh: optimal loss, guided (default)", "--fresh", 2, ("AOR",)),
     ]
-    return Table(["Method", *(" ".join(column) for column in columns)], rows)
+    columns = [(task, split) for task in TASKS for split in ("validation", "test")]
+    rows: list[Row] = []
+    for name, options, minutes, tasks in methods:
+        cells = {task: Cell(task, options, minutes) for task in tasks}
+        entries = (Entry(cells[t], split=split) if t in cells else "" for t, split in columns)
+        rows.append([name, str(minutes), *entries])
+    return Table(["Method", "Minutes", *(" ".join(column) for column in columns)], rows)
 
 
 def _scale() -> Table:

@@ -23,7 +23,7 @@ def contestants(env_id: str, seconds: float) -> dict[str, Settings]:
     task = load_task(env_id)
     pairs = task.pairs("train")
     texts = [*zip(*map(task.game.strings, (pairs.sources, pairs.targets)), strict=True)]
-    data = {"data": {"train": texts, "val": texts[:1]}}
+    data = {"data": {"train": texts, "val": texts[:1]}, "max_steps": 1}
     short = min(seconds, 0.8 * CHECKPOINT_SECONDS) / 60
     return {
         "default": Settings(env_id, minutes=seconds / 60),

@@ -20,6 +20,7 @@ from textedit_gym.tasks.task import Task
 
 # There are so few such equations that noise and fresh draws often hit a held-out one.
 CROWDED = {"integer_size": 10, "num_integers": 3, "num_pairs": 100}
+ROLLOUTS = [{"rollouts": kind} for kind in ("none", "guided", "dagger")]
 
 
 def cloning(env_id, arguments=CROWDED, **choices):
@@ -41,7 +42,7 @@ def held_out(task):
 @pytest.mark.parametrize("fresh", [False, True])
 @pytest.mark.parametrize(
     "choices",
-    [{}, {"rollouts": "dagger"}, {"rollouts": "none"}, {"agent": "d2"}, {"agent": "end2end"}],
+    [*ROLLOUTS, {"agent": "d2"}, {"agent": "end2end"}],
     ids=str,
 )
 def test_no_held_out_equation_reaches_training(env_id, fresh, choices):
@@ -64,7 +65,7 @@ def test_without_the_guards_some_would(monkeypatch):
     assert trained_on(trainer, 12) & held_out(task)
 
 
-@pytest.mark.parametrize("choices", [{}, {"rollouts": "none"}, {"agent": "d2"}], ids=str)
+@pytest.mark.parametrize("choices", [{}, {"rollouts": "guided"}, {"agent": "d2"}], ids=str)
 def test_a_held_out_equation_on_the_way_to_a_training_target_is_skipped(choices):
     def seen(test_target):
         splits = {"train": [("2 * 2 4", "2 + 2 == 4")], "val": [("3 3", "3 == 3")]}
@@ -75,7 +76,7 @@ def test_a_held_out_equation_on_the_way_to_a_training_target_is_skipped(choices)
 
 
 @pytest.mark.parametrize("env_id", TASKS)
-@pytest.mark.parametrize("choices", [{}, {"rollouts": "dagger"}, {"rollouts": "none"}], ids=str)
+@pytest.mark.parametrize("choices", ROLLOUTS, ids=str)
 def test_the_fixed_track_teaches_no_new_equation(env_id, choices):
     task, trainer = cloning(env_id, **choices)
     finished = set()
@@ -84,6 +85,15 @@ def test_the_fixed_track_teaches_no_new_equation(env_id, choices):
         done = examples.owners[examples.labels[:, 0] < 0]
         finished |= {task.game.decode(ids) for ids in examples.states[done].tolist()}
     assert finished == set(task.game.strings(task.pairs("train").targets))
+
+
+@pytest.mark.parametrize("agent", ["pointer", "d2", "tagging"])
+def test_many_pairs_are_demonstrated_in_parts_even_if_one_has_nothing_to_teach(agent, monkeypatch):
+    pairs = [("2 2", "2 == 2"), ("3 3 3", "3 == 3"), ("2 3 5", "2 + 3 == 5")]
+    arguments = {"data": {"train": pairs, "val": [("4 4", "4 == 4")]}}
+    whole = trained_on(cloning("AOR-v0", arguments, agent=agent)[1], 1)
+    monkeypatch.setattr("textedit_agents.training.examples._PAIRS", 1)
+    assert trained_on(cloning("AOR-v0", arguments, agent=agent)[1], 1) == whole
 
 
 def test_noise_gives_new_sources_within_three_edits():

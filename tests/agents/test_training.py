@@ -85,6 +85,7 @@ def test_the_seed_decides_the_result_and_torchs_own_generator_is_left_alone(tmp_
     "change",
     [
         {},
+        {"rollouts": "guided"},
         {"fresh": True, "rollouts": "dagger", "epochs": 2},
         {"agent": "splicer", "fresh": True},
         {"agent": "d2", "slot_weights": True, "epochs": 2},

@@ -31,7 +31,6 @@ _RECIPE = Recipe(
     average_steps=200,
     bfloat16=True,
     loss="optimal",
-    rollouts="guided",
     noise=True,
 )
 
@@ -41,7 +40,9 @@ class Pointer(SpliceAgent):
     fresh_presets: ClassVar[dict[str, Preset]] = {
         "laptop": Preset(
             _SIZES | {"width": 128, "free_numbers": True},
-            replace(_RECIPE, learning_rate=1e-2, batch_size=512, weight_decay=0.04),
+            replace(
+                _RECIPE, learning_rate=1e-2, batch_size=512, weight_decay=0.04, rollouts="guided"
+            ),
         )
     }
 

@@ -77,7 +77,7 @@ class Cloning:
         optimizer = Optimizer(self.agent, self.recipe)
         self.averaged = self.agent
         if self.recipe.average_steps > 1:
-            self.averaged = deepcopy(self.agent, {id(self.agent.game): self.agent.game})
+            self.averaged = deepcopy(self.agent, {id(self.agent.game): self.agent.game}).to(device)
         self.state = Checkpoint(self.agent, self.averaged, optimizer, self.examples.rounds)
         self._validating = 0.0  # seconds
         self._published = 0  # entries of the log
@@ -120,9 +120,9 @@ class Cloning:
         if self.recipe.slot_weights:
             progress.slot_weights = slot_weights(self.agent, ended)
         progress.epoch, progress.batch = progress.epoch + 1, 0
-        return (
-            ended if progress.epoch == self.settings.epochs else self.examples.epoch(progress.epoch)
-        )
+        if progress.epoch == self.settings.epochs:
+            return ended  # nothing more will be trained on
+        return self.examples.epoch(progress.epoch)
 
     def _step(self, epoch: Epoch) -> None:
         progress, device = self.progress, self.agent.device

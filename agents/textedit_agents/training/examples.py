@@ -21,6 +21,9 @@ from textedit_gym.text.texts import Pairs, Texts
 _LEARNERS = {"guided": (rollouts.likeliest_optimal, 0.8, 2), "dagger": (rollouts.greedy, 0.5, 4)}
 """The learner's policy, its share of the moves, and how many rounds of play an epoch trains on."""
 
+_PAIRS = 8192
+"""How many pairs are demonstrated at once: with TA, their repeated states take much memory."""
+
 _OWN_SOURCES = 1 / 8
 """Under noise, this share of the pairs stays as it is, in case their errors are of another kind."""
 
@@ -74,6 +77,10 @@ class Examples:
         return replace(pairs, sources=Texts.unpad(sources, np.count_nonzero(sources, axis=1)))
 
     def _demonstrated(self, pairs: Pairs) -> Labelled:
+        parts = (pairs.take(slice(first, first + _PAIRS)) for first in range(0, len(pairs), _PAIRS))
+        return Labelled.joined([self._discreet(self._distinct(part)) for part in parts])
+
+    def _distinct(self, pairs: Pairs) -> Labelled:
         """Augmented trajectories soon run into each other, so each example is kept only once."""
         agent, loss = self._agent, self._recipe.loss
         if self._settings.augment:
@@ -81,10 +88,10 @@ class Examples:
         if loss == "expert":
             states, labels = agent.examples(pairs)
             _, kept = np.unique(row_keys(states, labels), return_index=True)
-            return self._discreet(Labelled.single(states[kept].astype(np.int64), labels[kept]))
+            return Labelled.single(states[kept].astype(np.int64), labels[kept])
         engine = rollouts.visit(agent, pairs, rollouts.expert)
         _, kept = np.unique(row_keys(engine.observe(), engine.board.target), return_index=True)
-        return self._discreet(Labelled.by_expert(agent, engine.take(kept), loss))
+        return Labelled.by_expert(agent, engine.take(kept), loss)
 
     def _aggregated(self, number: int) -> Labelled:
         learner, share, remembered = _LEARNERS[self._recipe.rollouts]

@@ -147,7 +147,7 @@ class End2end(OnePassAgent):
 
 
 class Tagging(OnePassAgent):
-    decoder_type = decoders.PositionDecoder
+    decoder_type = decoders.TagDecoder
 
     def slots(self) -> Slots:
         rules = self.game.rules

@@ -1,7 +1,7 @@
 """Decoders: from an encoded text to a probability for each value of each slot."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -70,19 +70,6 @@ class LinearDecoder(Decoder):
         return self.normalise(self.output(self.dropout(self.align(encoded.vectors.mT).mT)))
 
 
-class PositionDecoder(Decoder):
-    """Each position has its own slots, and a linear layer fills them from its vector alone."""
-
-    def __init__(self, slots: Slots, length: int, width: int, dropout: float) -> None:
-        super().__init__(slots, length, width, dropout)
-        self.dropout = nn.Dropout(dropout)
-        self.output = nn.Linear(width, len(slots.sizes) // length * self.outputs)
-
-    def forward(self, encoded: Encoded, truth: Tensor | None) -> Tensor:
-        logits = self.output(self.dropout(encoded.vectors))
-        return self.normalise(logits.flatten(1).unflatten(1, (-1, self.outputs)))
-
-
 class AutoregressiveDecoder(Decoder):
     """An LSTM reads the slots so far, and its state attends over the encoding for the next."""
 
@@ -99,16 +86,19 @@ class AutoregressiveDecoder(Decoder):
     def forward(self, encoded: Encoded, truth: Tensor | None) -> Tensor:
         assert truth is not None, "without the truth, `best` decodes slot by slot"
         previous = functional.pad(truth[:, :-1], (1, 0), value=self.outputs)
-        hidden, _ = self._advance(previous, self._first_state(encoded))
+        inputs = self._inputs(encoded, previous, slice(None))
+        hidden, _ = self._advance(inputs, self._first_state(encoded))
         return self.normalise(self._logits(encoded, hidden))
 
     def best(self, encoded: Encoded, count: int) -> tuple[Tensor, Tensor]:
         beam, state = Beam.empty(encoded.padding), self._first_state(encoded)[:, None]
         previous = torch.full_like(beam.parents, self.outputs)
         for slot in range(len(self.offsets)):
-            hidden, state = self._advance(previous.reshape(-1, 1), state.flatten(0, 1))
+            this = slice(slot, slot + 1)
+            inputs = self._inputs(encoded, previous, this).flatten(0, 1)
+            hidden, state = self._advance(inputs[:, None], state.flatten(0, 1))
             logits = self._logits(encoded, hidden.reshape(*previous.shape, -1))
-            beam = beam.extend(self.normalise(logits, slice(slot, slot + 1)), count)
+            beam = beam.extend(self.normalise(logits, this), count)
             state = beam.inherit(state.reshape(*previous.shape, -1))
             previous = beam.labels[:, :, -1]
         return self.labels_in(beam), beam.scores
@@ -118,13 +108,24 @@ class AutoregressiveDecoder(Decoder):
         mean = (encoded.vectors * present).sum(dim=1) / present.sum(dim=1).clamp(min=1)
         return torch.tanh(self.bridge(mean))
 
-    def _advance(self, previous: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
+    def _inputs(self, encoded: Encoded, previous: Tensor, slots: slice) -> Tensor:
+        return cast(Tensor, self.embedding(previous))
+
+    def _advance(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
         """A state is the LSTM's two vectors side by side."""
         halves = tuple(half[None].contiguous() for half in state.chunk(2, dim=1))
-        hidden, halves = self.lstm(self.dropout(self.embedding(previous)), halves)
+        hidden, halves = self.lstm(self.dropout(inputs), halves)
         return hidden, torch.cat(halves, dim=2)[0]
 
     def _logits(self, encoded: Encoded, hidden: Tensor) -> Tensor:
         both = torch.cat([hidden, encoded.attend(self.query(hidden))], dim=-1)
-        logits: Tensor = self.output(self.dropout(torch.tanh(self.merge(both))))
-        return logits
+        return cast(Tensor, self.output(self.dropout(torch.tanh(self.merge(both)))))
+
+
+class TagDecoder(AutoregressiveDecoder):
+    """Each position has its own slots, and the LSTM is shown that position's vector for them."""
+
+    def _inputs(self, encoded: Encoded, previous: Tensor, slots: slice) -> Tensor:
+        count, length = len(self.offsets), encoded.vectors.shape[1]
+        positions = torch.arange(count, device=previous.device)[slots] // (count // length)
+        return super()._inputs(encoded, previous, slots) + encoded.vectors[:, positions]

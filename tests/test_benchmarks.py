@@ -1,0 +1,50 @@
+import json
+import shlex
+import statistics
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.__main__ import PAGE, RECORDS, main
+from benchmarks.arithmetic import TABLES
+from benchmarks.cells import Bench, Cell
+from benchmarks.tables import Entry, Table, rewritten
+from textedit_agents.runs import Run
+from textedit_agents.training import cloning
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_manual_shows_the_kept_records(name, tmp_path):
+    markdown, page = TABLES[name].markdown(Bench(RECORDS, tmp_path), [0]), PAGE.read_text("utf-8")
+    assert "not run" not in markdown
+    assert rewritten(page, name, markdown) == page
+
+
+def test_a_table_is_measured_once_over_its_seeds_and_written_into_the_page(tmp_path, monkeypatch):
+    cell = Cell("AEC", "--agent nar --num-pairs 60 --epochs 1", 1, published=False)
+    table = Table(["K", "1", "2"], [["NAR", Entry(cell, "token", paper=5), Entry(cell, search=2)]])
+    monkeypatch.setitem(TABLES, "search", Table(table.header, table.rows, plotted=True))
+    monkeypatch.setattr("torch.set_num_threads", lambda _: None)
+    monkeypatch.chdir(tmp_path)
+    page = tmp_path / "page.md"
+    page.write_text("before\n<!-- search -->\nold\n<!-- end -->\nafter\n")
+
+    def measure(seeds):
+        arguments = shlex.split(f"search --records records --runs runs --page page.md {seeds}")
+        assert CliRunner().invoke(main, arguments, catch_exceptions=False).exit_code == 0
+        return page.read_text().splitlines()
+
+    measure("--seed 3")
+    lines = measure("--seed 3 --seed 4")
+    runs = [Run(folder) for folder in sorted(tmp_path.glob("runs/*"))]
+    assert [run.manifest.settings.seed for run in runs] == [3, 4]
+    scores = [round(100 * run.score(run.pairs("test"))["token_accuracy"], 2) for run in runs]
+    mean, spread = statistics.fmean(scores), statistics.stdev(scores)
+    assert lines[4].startswith(f"| NAR | {mean:.2f} ± {spread:.2f} (5.00) |")
+    assert (lines[0], lines[-1], "old" in lines) == ("before", "after", False)
+    assert (tmp_path / "search.png").exists()
+    kept = [json.loads(path.read_text()) for path in tmp_path.glob("records/*")]
+    assert [list(record["test"]) for record in kept] == [["1", "2"]] * 2
+
+    monkeypatch.setattr(cloning, "train", None)
+    assert measure("--seed 4 --seed 3") == lines
