@@ -15,10 +15,10 @@ from textedit_agents.training.cloning import CHECKPOINT_SECONDS, train
 from textedit_gym.demos import demonstrate
 from textedit_gym.tasks import TASKS, load_task
 
-STATES = {"default": 8192, "fresh": 8192, "paper": 512}
+STATES = {"default": 8192, "paper": 512}
 
 
-def contestants(env_id: str, seconds: float) -> dict[str, Settings]:
+def contestants(env_id: str, seconds: float, fresh: bool) -> dict[str, Settings]:
     """The paper's D2 is spared validation, TA and checkpoints, which would only slow it further."""
     task = load_task(env_id)
     pairs = task.pairs("train")
@@ -26,8 +26,7 @@ def contestants(env_id: str, seconds: float) -> dict[str, Settings]:
     data = {"data": {"train": texts, "val": texts[:1]}, "max_steps": 1}
     short = min(seconds, 0.8 * CHECKPOINT_SECONDS) / 60
     return {
-        "default": Settings(env_id, minutes=seconds / 60),
-        "fresh": Settings(env_id, minutes=seconds / 60, fresh=True),
+        "default": Settings(env_id, minutes=seconds / 60, fresh=fresh),
         "paper": Settings(env_id, data, "d2", "paper", short, augment=False),
     }
 
@@ -52,18 +51,19 @@ def editing_speeds(runs: dict[str, Run], rounds: int) -> dict[str, float]:
 
 
 @click.command(help=__doc__, context_settings={"show_default": True})
-@click.option("--seconds", default=15.0, help="Of training the default agent on each task.")
+@click.option("--seconds", default=45.0, help="Of training the default agent on each task.")
+@click.option("--fresh", is_flag=True, help="Time the wider model that fresh pairs get.")
 @click.option("--threads", default=torch.get_num_threads())
 @click.option("--out", type=click.Path(path_type=Path), help="Keep the speeds in this JSON file.")
-def main(seconds: float, threads: int, out: Path | None) -> None:
+def main(seconds: float, fresh: bool, threads: int, out: Path | None) -> None:
     torch.set_num_threads(threads)
     report = {}
     click.echo("| Task | Agent | Trains | Edits |\n" + "|---" * 4 + "|")
     for env_id in TASKS:
         with tempfile.TemporaryDirectory() as scratch:
-            warm_up = Settings(env_id, {"num_pairs": 20}, epochs=2, fresh=True)
+            warm_up = Settings(env_id, {"num_pairs": 20}, epochs=2, fresh=fresh)
             train(warm_up, Path(scratch, "warm"), quiet=True)
-            settings = contestants(env_id, seconds)
+            settings = contestants(env_id, seconds, fresh)
             runs = {n: train(s, Path(scratch, n), quiet=True) for n, s in settings.items()}
             speeds = {
                 "train": {name: training_speed(run) for name, run in runs.items()},
@@ -74,7 +74,8 @@ def main(seconds: float, threads: int, out: Path | None) -> None:
             click.echo(f"| {env_id[:3]} | {name} | {' | '.join(cells)} |")
         report[env_id] = {job: {n: round(v) for n, v in s.items()} for job, s in speeds.items()}
     if out:
-        out.write_text(json.dumps({"threads": threads, "per_second": report}, indent=1) + "\n")
+        kept = {"seconds": seconds, "threads": threads, "per_second": report}
+        out.write_text(json.dumps(kept, indent=1) + "\n")
 
 
 if __name__ == "__main__":

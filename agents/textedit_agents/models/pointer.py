@@ -68,7 +68,13 @@ class Pointer(SpliceAgent):
             self.head = Writer(game, width, blocks=2, reach=5, dropout=0.0)
 
     def read(self, states: Tensor) -> Reading:
-        features = self.blocks(self.lstm(functional.embedding(states, self.embedding()))[0])
+        hidden = self.lstm(functional.embedding(states, self.embedding()))[0].flatten(0, 1)
+        lengths = (states != PAD).sum(dim=1, keepdim=True)
+        # No edit starts past the text's end, and on AES most positions lie there.
+        positions = torch.arange(states.shape[1], device=states.device)
+        used = (positions <= lengths).flatten().nonzero()[:, 0]
+        mixed = self.blocks(hidden.index_select(0, used))
+        features = mixed.new_zeros(hidden.shape).index_copy(0, used, mixed).view(*states.shape, -1)
         done, starts = self.start_head(features).unbind(dim=2)
-        last = ((states != PAD).sum(dim=1, keepdim=True) - 1).clamp(min=0)
-        return Reading(states, features, torch.cat([done.gather(1, last), starts], dim=1))
+        done = done.gather(1, (lengths - 1).clamp(min=0))
+        return Reading(states, features, torch.cat([done, starts], dim=1))

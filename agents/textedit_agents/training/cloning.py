@@ -32,7 +32,7 @@ from textedit_gym.tasks.task import Task
 CHECKPOINT_SECONDS = 10.0
 _WARM_UP = 0.03
 _VALIDATIONS = 25
-_VALIDATION_SHARE = 0.1
+_VALIDATION_SHARE = 0.05
 
 
 def train(
