@@ -85,4 +85,4 @@ def rewritten(page: str, name: str, markdown: str) -> str:
     block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
     if not block.search(page):
         page += f"\n<!-- {name} -->\n<!-- end -->\n"
-    return block.sub(lambda _: f"{markdown}\n", page)
+    return block.sub(lambda _: f"{markdown}\n", page, count=1)

@@ -48,3 +48,8 @@ def test_a_table_is_measured_once_over_its_seeds_and_written_into_the_page(tmp_p
 
     monkeypatch.setattr(cloning, "train", None)
     assert measure("--seed 4 --seed 3") == lines
+
+
+def test_filling_an_empty_block_leaves_the_rest_of_the_page():
+    rest = "<!-- end -->\nprose\n<!-- b -->\n<!-- end -->\n"
+    assert rewritten(f"<!-- a -->\n{rest}", "a", "table") == f"<!-- a -->\ntable\n{rest}"
