@@ -122,7 +122,7 @@ class EditEnv(gym.Env[Ints, Ints]):
 
     def optimal_actions(self) -> Ints:
         """Every action that is as good as the expert's, one per row."""
-        return self.engine.expert.optimal_actions(self.engine.board, 0)
+        return self.engine.expert.all_optimal_actions(self.engine.board)[1]
 
     def action_masks(self) -> Bools:
         """The usable values of every slot, end to end, as MaskablePPO takes them."""

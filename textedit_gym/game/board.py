@@ -47,7 +47,7 @@ class Board(NamedTuple):
             chosen=np.zeros(rows, np.int64),
         )
 
-    def take(self, rows: Ints | list[int]) -> "Board":
+    def take(self, rows: Ints) -> "Board":
         """A copy of these rows."""
         return Board._make(part.take(rows, axis=0) for part in self)
 

@@ -33,12 +33,8 @@ class Expert:
         _advise.unchecked(self._rules, board, self._work, self._script, actions, distances)
         return actions, distances
 
-    def optimal_actions(self, board: Board, row: int) -> Ints:
-        """Every action that begins a shortest script for this row, sorted: [actions, slots]."""
-        return self.all_optimal_actions(board.take([row]))[1]
-
     def all_optimal_actions(self, board: Board) -> tuple[Ints, Ints]:
-        """The optimal actions of one row after another: whose each is, and the actions."""
+        """Every action that begins a shortest script, sorted, row after row: its row, and it."""
         shape = (len(board.length), *slot_sizes(self._rules))
         found = np.empty((8 * shape[0] + 64, len(shape)), np.int64)
         while (count := list_optimal.unchecked(self._rules, board, self._work, found)) > len(found):
