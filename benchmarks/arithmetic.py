@@ -31,9 +31,8 @@ def _cell(method: str, task: str, more: str = "") -> Cell:
     """The run for one of the paper's methods, such as `NAR* +TA`."""
     name, augmented, _ = method.partition(" +TA")
     options = f"--agent {_AGENTS[name]} {'' if augmented else '--no-augment'} {more}"
-    cell = Cell(
-        task, " ".join(options.split()), 1.5 if task == "AES" else 1
-    )  # its texts are longer
+    minutes = 1.5 if task == "AES" else 1  # its texts are longer
+    cell = Cell(task, " ".join(options.split()), minutes)
     if name in _ABLATIONS:
         return replace(cell, minutes=0.5, encoder=_cell(f"NAR*{augmented}", task))
     return cell

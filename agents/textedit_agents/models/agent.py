@@ -18,7 +18,7 @@ NEVER = -1e9
 """The logit of what is masked out. It is finite, so that masking a whole row gives no NaN."""
 
 CHUNK = 512
-"""How many states a network reads at once outside training. More would only overflow the cache."""
+"""How many states a network reads at once outside training."""
 
 _LOGITS = 2**24  # in one chunk; this only binds with a wide beam over a large vocabulary
 

@@ -21,7 +21,7 @@ class Beam(NamedTuple):
         """Add a slot, given its log-probabilities: [states, kept or 1, values]."""
         values = log_probabilities.shape[2]
         totals = (self.scores[:, :, None] + log_probabilities).flatten(1)
-        if count == 1:  # several times faster than topk
+        if count == 1:  # greedy play, which takes the first of equals
             scores, chosen = totals.max(dim=1, keepdim=True)
         else:
             scores, chosen = totals.topk(min(count, totals.shape[1]))

@@ -1,4 +1,4 @@
-"""The fastest agent: one gated MLP decides where to edit, and another what to write there.
+"""The splicer: one gated MLP decides where to edit, and another what to write there.
 
 The first reads the whole text, aligned to either end. Both run once per text rather than once per
 token. It learns local rules quickly, and the rest by heart.
