@@ -5,7 +5,7 @@ import pytest
 from rapidfuzz.distance import Indel, Levenshtein
 
 from textedit_gym.demos import augment, demonstrate
-from textedit_gym.game.board import INVALID, SUCCESS, TRUNCATED
+from textedit_gym.game.board import INVALID, SUCCESS, TERMINATED, TRUNCATED
 from textedit_gym.game.engine import Engine
 from textedit_gym.metrics import equation_accuracy
 from textedit_gym.tasks import load_task
@@ -39,7 +39,7 @@ def test_the_expert_solves_every_pair_in_the_fewest_edits(published, env_id, des
         while solved < count:
             union = engine.step(engine.expert.advise(engine.board)[0])
             assert not union & (INVALID | TRUNCATED)
-            solved += np.count_nonzero(engine.board.outcome & SUCCESS)
+            solved += np.count_nonzero(engine.board.outcome == SUCCESS | TERMINATED)
             assert engine.board.outcome.min() == 0 or solved == count
         assert [text.split() for text in engine.texts()] == targets
         assert (engine.board.steps - 1).tolist() == list(map(DISTANCES[metric], sources, targets))

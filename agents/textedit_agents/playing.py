@@ -13,8 +13,8 @@ from textedit_gym.errors import whole_number
 from textedit_gym.game.board import ENDED, WAITING
 from textedit_gym.game.engine import Engine
 from textedit_gym.game.game import Game
-from textedit_gym.metrics import accuracies
-from textedit_gym.text.texts import Pairs
+from textedit_gym.metrics import sequence_accuracy, token_accuracy
+from textedit_gym.text.texts import Pairs, Texts
 
 BATCH = 2048
 _BEAM_ROWS = 16384
@@ -58,7 +58,12 @@ def trace_all(editor: Editor, pairs: Pairs, search: int = 1) -> Iterator[tuple[l
 
 
 def score(editor: Editor, pairs: Pairs, search: int = 1) -> dict[str, float]:
-    return accuracies(list(edit_all(editor, pairs, search)), editor.game.strings(pairs.targets))
+    """Token accuracy, sequence accuracy and, last, the share that the game's judge accepts."""
+    game, outputs = editor.game, list(edit_all(editor, pairs, search))
+    targets = game.strings(pairs.targets)
+    scores = {m.__name__: m(outputs, targets) for m in (token_accuracy, sequence_accuracy)}
+    accepted = game.accepts(Texts.pack([*map(game.encode, outputs)]), pairs.targets)
+    return scores | {game.success_name: float(accepted.mean())}
 
 
 def _engines(game: Game, pairs: Pairs, search: int) -> Iterator[Engine]:

@@ -1,14 +1,26 @@
-"""From an environment's arguments to the parts that the single and the vector one both use."""
+"""From an environment's arguments to the parts that every kind of environment uses."""
 
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
+from textedit_gym.curricula import Curriculum
 from textedit_gym.errors import InputError
+from textedit_gym.game.board import INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
 from textedit_gym.game.engine import Engine
 from textedit_gym.tasks import load_task
 from textedit_gym.tasks.task import Task
+
+REPORTS = [
+    (
+        bool(outcome & TERMINATED),
+        bool(outcome & TRUNCATED),
+        {"is_success": bool(outcome & SUCCESS), "invalid_action": bool(outcome & INVALID)},
+    )
+    for outcome in range(2 * WAITING)
+]
+"""What a step reports for each outcome. Looking it up is faster than testing four bits."""
 
 
 def resolve_task(task: str | Task, arguments: dict[str, Any]) -> Task:
@@ -17,6 +29,17 @@ def resolve_task(task: str | Task, arguments: dict[str, Any]) -> Task:
     if arguments:
         raise InputError(f"a task that is already built takes no {', '.join(arguments)}")
     return task
+
+
+def build_engine(
+    task: Task, split: str, fresh: bool, curriculum: Curriculum | None, rows: int | None
+) -> Engine:
+    dealer = task.dealer(split, fresh)
+    if curriculum is not None:
+        if isinstance(curriculum, type) or not isinstance(curriculum, Curriculum):
+            raise InputError(f"curriculum must be like DifficultyCurriculum(), not {curriculum!r}")
+        dealer = curriculum.dealer(task.game, dealer, rows or 1)
+    return Engine(task.game, dealer, rows)
 
 
 def observation_space(engine: Engine) -> spaces.Space[Any]:

@@ -8,23 +8,12 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from textedit_gym.arrays import Bools, Ints
+from textedit_gym.curricula import Curriculum
 from textedit_gym.envs import parts, rendering
-from textedit_gym.errors import one_of
-from textedit_gym.game.board import ENDED, INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
-from textedit_gym.game.engine import Engine
-from textedit_gym.game.rewards import REWARDS
+from textedit_gym.game.board import ENDED, INVALID, WAITING
 from textedit_gym.game.scripts import OUT_OF_REACH
+from textedit_gym.rewards import Reward, RewardSpec
 from textedit_gym.tasks.task import Task
-
-# What each outcome reports. Looking it up is faster than testing four bits at each step.
-_REPORTS = [
-    (
-        bool(outcome & TERMINATED),
-        bool(outcome & TRUNCATED),
-        {"is_success": bool(outcome & SUCCESS), "invalid_action": bool(outcome & INVALID)},
-    )
-    for outcome in range(2 * WAITING)
-]
 
 
 class EditEnv(gym.Env[Ints, Ints]):
@@ -38,14 +27,15 @@ class EditEnv(gym.Env[Ints, Ints]):
     The ids of the text's tokens, padded with zeros. It never holds the target.
 
     ## Rewards
-    1 for DONE on a text that the judge accepts, which also sets `info["is_success"]`; else 0.
+    By default 1 for DONE on a text that the judge accepts, which also sets `info["is_success"]`.
+    `reward` takes other names, sums of them, functions, and dictionaries of weights.
 
     ## Episode end
     DONE terminates it. Otherwise it is truncated after `max_steps` steps.
 
     ## Arguments
-    `split` names the pairs to draw from, and `fresh` draws new ones instead. Other keywords go to
-    the task.
+    `split` names the pairs to draw from, and `fresh` draws new ones instead. A `curriculum`
+    changes what episodes start from. Other keywords go to the task.
     """
 
     metadata = rendering.METADATA
@@ -55,18 +45,20 @@ class EditEnv(gym.Env[Ints, Ints]):
         task: str | Task,
         split: str = "train",
         fresh: bool = False,
-        reward: str = "success",
+        reward: RewardSpec = "success",
         render_mode: str | None = None,
+        curriculum: Curriculum | None = None,
         **arguments: Any,
     ) -> None:
         self.render_mode = rendering.checked_mode(render_mode)
-        self._reward = REWARDS[one_of("reward", reward, REWARDS)]
         self.task = parts.resolve_task(task, arguments)
+        self.reward, self.curriculum = Reward(reward, self.task.game), curriculum
         self.vocabulary = self.task.game.vocabulary
-        self.engine = Engine(self.task.game, self.task.dealer(split, fresh))
+        self.engine = parts.build_engine(self.task, split, fresh, curriculum, None)
         self.observation_space = parts.observation_space(self.engine)
         self.action_space = parts.action_space(self.engine)
         self._seeded = False
+        self._by_outcome: list[float] = self.reward.by_outcome.tolist()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -82,16 +74,22 @@ class EditEnv(gym.Env[Ints, Ints]):
         return self.engine.observe(), {"is_success": False, "invalid_action": False}
 
     def step(self, action: Ints) -> tuple[Ints, float, bool, bool, dict[str, Any]]:
-        outcome = self.engine.step(action)
+        if self.reward.terms:
+            seen = self.reward.look(self.engine.board)
+            outcome = self.engine.step(action)
+            reward = self.reward.pay(self.engine.board, seen).item()
+        else:
+            outcome = self.engine.step(action)
+            reward = self._by_outcome[outcome]
         if outcome & WAITING:
             if not outcome & ENDED:
                 raise ResetNeeded("call reset() before step()")
             gym.logger.warn("The episode is over, so step() does nothing until you call reset().")
-            outcome |= INVALID
+            outcome = outcome & ENDED | INVALID
         if self.render_mode == "human":
             self.render()
-        terminated, truncated, info = _REPORTS[outcome]
-        return self.engine.observe(), self._reward(outcome), terminated, truncated, info.copy()
+        terminated, truncated, info = parts.REPORTS[outcome]
+        return self.engine.observe(), reward, terminated, truncated, info.copy()
 
     def render(self) -> Any:
         return rendering.render(self.engine, 0, self.render_mode)

@@ -9,12 +9,12 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector.utils import batch_space
 
 from textedit_gym.arrays import Bools, Flags, Floats, Ints
+from textedit_gym.curricula import Curriculum
 from textedit_gym.envs import parts, rendering
 from textedit_gym.errors import InputError, one_of, whole_number
 from textedit_gym.game.board import ENDED, INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
-from textedit_gym.game.engine import Engine
-from textedit_gym.game.rewards import REWARDS
 from textedit_gym.game.scripts import OUT_OF_REACH
+from textedit_gym.rewards import Reward, RewardSpec
 from textedit_gym.tasks.task import Task
 
 _REPORTED = np.array([[TERMINATED], [TRUNCATED], [SUCCESS], [INVALID]], np.uint8)
@@ -31,9 +31,10 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         num_envs: int = 1,
         split: str = "train",
         fresh: bool = False,
-        reward: str = "success",
+        reward: RewardSpec = "success",
         render_mode: str | None = None,
         autoreset_mode: "gym.vector.AutoresetMode | str" = "NextStep",
+        curriculum: Curriculum | None = None,
         **arguments: Any,
     ) -> None:
         self.num_envs = whole_number("num_envs", num_envs, 1, 10_000_000)
@@ -42,10 +43,10 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         self._autoreset = one_of("autoreset_mode", mode, ("NextStep", "SameStep", "Disabled"))
         as_enum = getattr(gym.vector, "AutoresetMode", str)  # Gymnasium 1.0 has no such type
         self.metadata = {**self.metadata, "autoreset_mode": as_enum(mode)}
-        self._reward = REWARDS[one_of("reward", reward, REWARDS)]
         self.task = parts.resolve_task(task, arguments)
+        self.reward, self.curriculum = Reward(reward, self.task.game), curriculum
         self.vocabulary = self.task.game.vocabulary
-        self.engine = Engine(self.task.game, self.task.dealer(split, fresh), self.num_envs)
+        self.engine = parts.build_engine(self.task, split, fresh, curriculum, self.num_envs)
         self.engine.board.streams[:] = self.np_random.integers(2**63, size=self.num_envs)
         self.single_observation_space = parts.observation_space(self.engine)
         self.single_action_space = parts.action_space(self.engine)
@@ -80,11 +81,12 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
             raise ResetNeeded("call reset() before step()")
         if self._autoreset == "Disabled" and (outcome & ENDED).any():
             raise ResetNeeded("reset the finished copies with options={'reset_mask': ...} first")
+        seen = self.reward.look(engine.board)
         union = engine.step(actions)
+        rewards = self.reward.pay(engine.board, seen)
         if union & WAITING:
             engine.dealer(engine.board)
         terminated, truncated, success, invalid = _unpack(outcome)
-        rewards = self._reward(outcome)
         info = _info(success, invalid, self._everyone)
         if self._autoreset == "SameStep" and union & ENDED:
             info = self._restart(terminated | truncated, success, invalid)

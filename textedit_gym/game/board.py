@@ -7,6 +7,7 @@ import numpy as np
 from textedit_gym.arrays import Bools, Flags, Ints, Streams, Tokens
 from textedit_gym.game.rules import Rules
 from textedit_gym.jit import Kernel, inline, view
+from textedit_gym.memory import copy_tokens
 from textedit_gym.text.vocabulary import PAD
 
 # What a row's last step came to, as bits of `Board.outcome`.
@@ -14,12 +15,13 @@ TERMINATED = 1  # the agent said DONE
 TRUNCATED = 2  # it ran out of steps
 SUCCESS = 4  # the judge accepted its text
 INVALID = 8  # its action made no sense
-WAITING = 16  # the row needs a new pair; it ignores actions until it is dealt one
+WAITING = 16  # the row needs a new pair; until then it ignores actions, and keeps how it ended
 ENDED = TERMINATED | TRUNCATED
 
 
 class Board(NamedTuple):
     text: Tokens  # [rows, max_length], padded
+    source: Tokens  # [rows, max_length], padded: the text as it was dealt
     target: Tokens  # [rows, max_length], padded
     context: Tokens  # [rows, context_length], padded
     length: Ints
@@ -35,6 +37,7 @@ class Board(NamedTuple):
     def empty(cls, rules: Rules, rows: int) -> "Board":
         return cls(
             text=np.zeros((rows, rules.max_length), np.int32),
+            source=np.zeros((rows, rules.max_length), np.int32),
             target=np.zeros((rows, rules.max_length), np.int32),
             context=np.zeros((rows, rules.context_length), np.int32),
             length=np.zeros(rows, np.int64),
@@ -95,6 +98,7 @@ def note_edit(board: Board, row: int, start: int, stop: int, token: int) -> None
 
 @inline
 def begin_episode(board: Board, row: int, vouched: bool) -> None:
+    copy_tokens(board.source[row], board.text[row])
     board.vouched[row] = vouched
     board.steps[row] = 0
     board.outcome[row] = 0

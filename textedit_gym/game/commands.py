@@ -19,11 +19,28 @@ _FORMS: dict[int, dict[str, tuple[str, ...]]] = {
         "substitute": ("POSITION", "TOKEN"),
     },
 }
+_MEANINGS = {
+    "insert": "put TOKEN before that position; the text's length is its end",
+    "replace": "put TOKEN in place of positions LEFT to RIGHT, both included",
+    "delete": "remove the token at that position",
+    "substitute": "put TOKEN in place of the token at that position",
+    "done": "hand in the text as it is",
+}
+_LISTED_TOKENS = 30
 
 
 def usage(game: Game) -> str:
     forms = _FORMS[game.rules.design]
     return ", ".join([*(" ".join([verb, *forms[verb]]) for verb in forms), "done"])
+
+
+def explain(game: Game) -> str:
+    """A line for each kind of action, and one for the tokens if they are few."""
+    forms, writable = {**_FORMS[game.rules.design], "done": ()}, game.rules.writable
+    lines = [f"{' '.join([verb, *forms[verb]])}: {_MEANINGS[verb]}" for verb in forms]
+    if writable <= _LISTED_TOKENS:
+        lines.append(f"TOKEN is one of: {game.decode(range(1, writable + 1))}")
+    return "\n".join(lines)
 
 
 def describe(game: Game, action: Ints) -> str:
@@ -38,12 +55,13 @@ def describe(game: Game, action: Ints) -> str:
     )
 
 
-def parse(game: Game, command: str) -> Ints:
-    """The action that `describe` puts this way. A verb may be cut short: `i 3 +`."""
+def parse(game: Game, command: str, abbreviations: bool = True) -> Ints:
+    """The action that `describe` puts this way. An abbreviation is a verb cut short: `i 3 +`."""
     forms = {**_FORMS[game.rules.design], "done": ()}
     verb, *words = command.split() or [""]
+    matches = str.startswith if abbreviations else str.__eq__
     verbs = [
-        name for name in forms if name.startswith(verb.lower()) and len(forms[name]) == len(words)
+        name for name in forms if matches(name, verb.lower()) and len(forms[name]) == len(words)
     ]
     if not verb or len(verbs) != 1:
         raise InputError(f"an action is one of: {usage(game)}")
@@ -60,7 +78,8 @@ def _position(name: str, word: str) -> int:
 
 
 def _token(game: Game, word: str) -> int:
-    ids = game.encode(word)
-    if len(ids) != 1 or ids[0] > game.rules.writable:
+    tokens, vocabulary = game.tokenize(word), game.vocabulary
+    token = vocabulary[tokens[0]] if len(tokens) == 1 and tokens[0] in vocabulary else None
+    if token is None or token > game.rules.writable:
         raise InputError(f"an action cannot write {word!r} in this game")
-    return ids[0]
+    return token

@@ -11,7 +11,7 @@ context's positions, to copy from them.
 
 from textedit_gym.arrays import Bools, Ints, Tokens
 from textedit_gym.game.board import Board
-from textedit_gym.game.edits import DONE, DONE_START, NOTHING, Splice, put_splice
+from textedit_gym.game.edits import DONE, DONE_START, NOTHING, Splice, put_splice, splice_at
 from textedit_gym.game.rules import GENERAL_DESIGN, INSERT_DESIGN, SPAN_DESIGN, Rules
 from textedit_gym.jit import Kernel, inline
 from textedit_gym.text.vocabulary import PAD
@@ -85,7 +85,11 @@ def decode(rules: Rules, action: Ints) -> Splice:
 @inline
 def encode(rules: Rules, context: Tokens, start: int, stop: int, token: int, out: Ints) -> None:
     """Spell a legal splice, or DONE, as an action."""
-    slot = slot_of_token(rules, context, token)
+    _spell(rules, start, stop, slot_of_token(rules, context, token), out)
+
+
+@inline
+def _spell(rules: Rules, start: int, stop: int, slot: int, out: Ints) -> None:
     if start == DONE_START:
         for i in range(len(out)):
             out[i] = 0
@@ -94,7 +98,7 @@ def encode(rules: Rules, context: Tokens, start: int, stop: int, token: int, out
     elif rules.design == SPAN_DESIGN:
         out[0], out[1], out[2] = start, stop - 1, slot
     else:
-        operation = INSERT if start == stop else DELETE if token == PAD else SUBSTITUTE
+        operation = INSERT if start == stop else DELETE if slot == 0 else SUBSTITUTE
         out[0], out[1], out[2] = operation, start, slot
 
 
@@ -108,6 +112,22 @@ def is_legal(rules: Rules, length: int, start: int, stop: int, writes: bool) -> 
     if rules.design == SPAN_DESIGN:
         return writes
     return rules.design == GENERAL_DESIGN and stop == start + 1
+
+
+@inline
+def makes_sense(
+    rules: Rules, context: Tokens, length: int, start: int, stop: int, slot: int
+) -> bool:
+    """Whether an edit is legal, and its token slot is 0 or names a token."""
+    writes = token_in_slot(rules, context, slot) != PAD
+    return (writes or slot == 0) and is_legal(rules, length, start, stop, writes)
+
+
+@Kernel
+def encode_splices(rules: Rules, splices: Ints, actions: Ints) -> None:
+    for row in range(len(splices)):
+        start, stop, slot = splice_at(splices, row)
+        _spell(rules, start, stop, slot, actions[row])
 
 
 @Kernel

@@ -17,6 +17,7 @@ from textedit_gym.game.turns import play_actions, play_splices
 from textedit_gym.text.texts import ABSENT, Pairs
 
 _INT64 = np.dtype(np.int64)
+_WAITING = np.uint8(WAITING)
 
 
 class Engine:
@@ -58,7 +59,7 @@ class Engine:
     def reset(self, rows: int | Bools | slice, options: Mapping[str, Any] | None = None) -> None:
         """Begin new episodes on these rows: the dealer's, or the pair in `options`."""
         dealer = self._dealer_for(options) if options else self.dealer
-        self.board.outcome[rows] = WAITING
+        self.board.outcome[rows] |= _WAITING
         dealer(self.board)
 
     def step(self, actions: Any) -> int:
@@ -97,7 +98,7 @@ class Engine:
         return self.game.decode(text_of(self.board, row).tolist())
 
     def texts(self) -> list[str]:
-        return [self.game.decode(ids) for ids in self.board.text.tolist()]
+        return self.game.vocabulary.spell(self.board.text)
 
     def target(self, row: int) -> str | None:
         if self.board.target_length[row] == ABSENT:

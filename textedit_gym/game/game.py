@@ -9,8 +9,8 @@ from textedit_gym.arrays import Bools, Ints
 from textedit_gym.errors import InputError
 from textedit_gym.game.board import SUCCESS, TERMINATED, Board
 from textedit_gym.game.dealers import table_dealer
-from textedit_gym.game.designs import decode_actions, slot_count
-from textedit_gym.game.judges import Judge, equals_target
+from textedit_gym.game.designs import decode_actions, encode_splices, slot_count
+from textedit_gym.game.judges import Judge, Verifier, equals_target
 from textedit_gym.game.rules import Rules
 from textedit_gym.text.texts import Pairs, Texts
 from textedit_gym.text.vocabulary import Vocabulary
@@ -22,6 +22,8 @@ class Game:
     vocabulary: Vocabulary
     tokenize: Callable[[str], list[str]] = str.split
     judge: Judge = equals_target
+    verifier: Verifier | None = None
+    success_name: str = "success_rate"  # what the share of texts that the judge accepts is called
 
     def encode(self, text: str) -> list[int]:
         return self._encode(text, "max_length", self.rules.max_length)
@@ -53,12 +55,23 @@ class Game:
         decode_actions.unchecked(self.rules, actions, splices)
         return splices
 
+    def actions(self, splices: Ints) -> Ints:
+        """The action that spells each legal splice: [rows, 3] to [rows, slots]."""
+        splices = checked_integers(splices, (len(splices), 3), "splices")
+        actions = np.empty((len(splices), slot_count(self.rules)), np.int64)
+        encode_splices.unchecked(self.rules, splices, actions)
+        return actions
+
     def plausible(self, texts: Texts) -> Bools:
         """Whether the judge would accept each text if it were the target, as it does a true
         equation. That much can be checked without knowing the target."""
-        narrow = self.rules._replace(max_length=int(texts.lengths.max(initial=1)))
-        board = Board.empty(narrow, len(texts.lengths))
-        table_dealer(Pairs.of(texts, texts), in_order=True)(board)
+        return self.accepts(texts, texts)
+
+    def accepts(self, texts: Texts, targets: Texts) -> Bools:
+        """The judge's verdict on each final text."""
+        longest = max(texts.lengths.max(initial=1), targets.lengths.max(initial=1))
+        board = Board.empty(self.rules._replace(max_length=int(longest)), len(texts.lengths))
+        table_dealer(Pairs.of(texts, targets), in_order=True)(board)
         board.outcome[:] = TERMINATED
         self.judge(board)
         return (board.outcome & SUCCESS).astype(np.bool_)

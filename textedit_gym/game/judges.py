@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
-from textedit_gym.arrays import Ints
+from textedit_gym.arrays import Bools, Ints
 from textedit_gym.game.board import SUCCESS, TERMINATED, WAITING, Board, rows_where
 from textedit_gym.jit import Kernel, inline, view
 
 Judge = Callable[[Board], int]
 """Sets SUCCESS on the rows that just said DONE and deserve it; returns SUCCESS if any did."""
+
+Verifier = Callable[[Board, Ints], Bools]
+"""Whether the text of each of these rows is right, going by its source and not by its target."""
 
 
 @view

@@ -4,6 +4,7 @@ from textedit_gym.arrays import Ints
 from textedit_gym.game.board import (
     ENDED,
     INVALID,
+    SUCCESS,
     TERMINATED,
     TRUNCATED,
     WAITING,
@@ -11,7 +12,7 @@ from textedit_gym.game.board import (
     note_edit,
     rows_where,
 )
-from textedit_gym.game.designs import decode, is_legal, slot_count, token_in_slot
+from textedit_gym.game.designs import decode, makes_sense, slot_count, token_in_slot
 from textedit_gym.game.edits import DONE_START, NOTHING, splice, splice_at
 from textedit_gym.game.rules import Rules
 from textedit_gym.jit import Kernel, inline
@@ -23,11 +24,11 @@ def _move(rules: Rules, board: Board, row: int, start: int, stop: int, slot: int
     if start == DONE_START:
         note_edit(board, row, 0, 0, PAD)
         return TERMINATED
-    token = token_in_slot(rules, board.context[row], slot)
     length = board.length[row]
-    if (slot != 0 and token == PAD) or not is_legal(rules, length, start, stop, token != PAD):
+    if not makes_sense(rules, board.context[row], length, start, stop, slot):
         note_edit(board, row, 0, 0, PAD)
         return INVALID
+    token = token_in_slot(rules, board.context[row], slot)
     board.length[row] = splice(board.text[row], length, start, stop, token)
     note_edit(board, row, start, stop, token)
     return 0
@@ -38,8 +39,8 @@ def _retire_finished(board: Board) -> int:
     """A finished episode ignores a step, and from then on waits for a new pair."""
     union = 0
     for row in range(len(board.outcome)):
-        outcome = board.outcome[row]
-        board.outcome[row] = (outcome & ENDED) | WAITING if outcome & (ENDED | WAITING) else 0
+        ending = board.outcome[row] & (ENDED | SUCCESS | WAITING)
+        board.outcome[row] = ending | WAITING if ending else 0
         union |= board.outcome[row]
     return union
 

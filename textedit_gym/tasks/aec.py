@@ -35,6 +35,7 @@ def add_errors(board: Board, setting: Setting) -> None:
 
 
 class EquationCorrection(ArithmeticTask):
+    goal = "Up to three tokens of this equation are wrong, missing or extra. Restore it."
     default_integer_size = 10
     designs = ("general",)
     extra_tokens = MOST_ERRORS

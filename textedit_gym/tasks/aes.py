@@ -7,6 +7,7 @@ from textedit_gym.jit import Kernel, inline
 from textedit_gym.tasks.arithmetic.generator import Setting, random_number
 from textedit_gym.tasks.arithmetic.notation import EQUALS, ID_OFFSET, MINUS, PLUS, SMALLEST, TIMES
 from textedit_gym.tasks.arithmetic.task import ArithmeticTask
+from textedit_gym.tasks.arithmetic.verifier import SIMPLIFIED
 from textedit_gym.text.vocabulary import PAD
 
 SUM, NEGATED_SUM, DIFFERENCE, PRODUCT = range(4)
@@ -56,6 +57,8 @@ def _expand(setting: Setting, streams: Streams, row: int, out: Tokens) -> int:
 
 
 class EquationSimplification(ArithmeticTask):
+    goal = "Replace each pair of brackets, with all that it holds, by its value."
+    verifier_rule = SIMPLIFIED
     default_integer_size = 100
     designs = ("span", "general")
     brackets = True

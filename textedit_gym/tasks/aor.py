@@ -5,6 +5,7 @@ from textedit_gym.jit import Kernel
 from textedit_gym.tasks.arithmetic.generator import Setting
 from textedit_gym.tasks.arithmetic.notation import EQUALS
 from textedit_gym.tasks.arithmetic.task import ArithmeticTask
+from textedit_gym.tasks.arithmetic.verifier import RESTORED
 from textedit_gym.text.texts import Pairs, Texts
 from textedit_gym.text.vocabulary import PAD
 
@@ -22,6 +23,8 @@ def remove_operators(board: Board, setting: Setting) -> None:
 
 
 class OperatorRestoration(ArithmeticTask):
+    goal = "Put operators among the numbers, to make a true equation that ends in '== n'."
+    verifier_rule = RESTORED
     default_integer_size = 10
     designs = ("insert", "general")
     corrupt = remove_operators

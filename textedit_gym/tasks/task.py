@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from textedit_gym.errors import InputError, one_of
+from textedit_gym.errors import InputError, one_of, whole_number
 from textedit_gym.game.board import Board
 from textedit_gym.game.dealers import Dealer, table_dealer
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import METRICS_OF
 from textedit_gym.game.streams import independent_streams
-from textedit_gym.text.files import SPLITS
+from textedit_gym.text.files import SPLITS, LinePairs
 from textedit_gym.text.texts import Pairs, Texts
 
 
@@ -24,6 +24,8 @@ class Task(ABC):
     game: Game
     arguments: dict[str, Any]
     """Everything but `data` that builds this task again, with the defaults filled in."""
+    goal: str
+    """What a player is to do, in a sentence."""
     has_noise: ClassVar[bool] = False
 
     @abstractmethod
@@ -71,6 +73,14 @@ class Task(ABC):
                 digest.update("\n".join([split, *self.game.strings(texts), ""]).encode())
         return digest.hexdigest()
 
+    def encode(self, lines: LinePairs, complaint: str) -> Pairs:
+        """A target that the judge refuses would make an episode that nobody can win."""
+        sources = Texts.pack([source.parsed(self.game.encode) for source, _ in lines])
+        targets = Texts.pack([target.parsed(self.game.encode) for _, target in lines])
+        for index in np.flatnonzero(~self.game.plausible(targets)):
+            raise lines[index][1].error(complaint)
+        return Pairs.of(sources, targets)
+
     @property
     def held_out(self) -> list[Pairs]:
         return [pairs for split, pairs in self.splits.items() if split != "train"]
@@ -107,6 +117,12 @@ def choose_design(
     if metric is None:
         return design, metrics[0]
     return design, one_of(f"with the {design} design, metric", metric, metrics)
+
+
+def step_limit(max_steps: int | None, max_length: int) -> int:
+    """By default, enough for the expert to delete a whole text and write another."""
+    steps = 2 * max_length + 1 if max_steps is None else max_steps
+    return whole_number("max_steps", steps, 1, 10**9)
 
 
 def _pick(splits: dict[str, Pairs], split: str) -> Pairs:

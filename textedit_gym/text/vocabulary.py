@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from textedit_gym.arrays import Tokens
+
 PAD = 0
 
 
@@ -41,6 +43,11 @@ class Vocabulary:
     def decode(self, ids: Iterable[int]) -> list[str]:
         """The tokens with these ids, without padding."""
         return [self._spellings[index] for index in ids if index != PAD]
+
+    def spell(self, padded: Tokens) -> list[str]:
+        """Each padded row as one string, with spaces between its tokens."""
+        spelling, join = self._spellings.__getitem__, " ".join
+        return [join(map(spelling, filter(None, ids))) for ids in padded.tolist()]
 
     def _add(self, token: str) -> int:
         self._ids[token] = len(self._spellings)

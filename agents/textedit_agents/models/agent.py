@@ -1,6 +1,7 @@
 """What the trainer and the player need from a model."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -8,9 +9,11 @@ import torch
 from torch import Tensor, nn
 
 from textedit_agents.devices import mixed_precision
+from textedit_agents.models.beams import DRAW
 from textedit_agents.recipes import Recipe
 from textedit_gym.arrays import Floats, Ints, Tokens
 from textedit_gym.demos import demonstrate
+from textedit_gym.errors import InputError
 from textedit_gym.game.game import Game
 from textedit_gym.text.texts import Pairs
 
@@ -26,6 +29,30 @@ _LOGITS = 2**24  # in one chunk; this only binds with a wide beam over a large v
 class Preset(NamedTuple):
     sizes: dict[str, Any]  # the model's keyword arguments
     recipe: Recipe
+
+
+class Choices(NamedTuple):
+    """What an agent may do in a batch of states, from one reading of them.
+
+    `owners` names a state for each label, and may name one many times.
+    """
+
+    features: Tensor  # [states, positions, width]
+    likelihoods: Callable[[Tensor, Tensor], Tensor]  # of owners and labels, for each slot
+    best: Callable[[Tensor, int], tuple[Tensor, Tensor]]  # of owners and a count
+
+    def draw(self, owners: Tensor) -> tuple[Tensor, Tensor]:
+        """A random label for each owner, and its log-probability."""
+        labels, scores = self.best(owners, DRAW)
+        return labels[:, 0], scores[:, 0]
+
+    def log_probabilities(self, owners: Tensor, labels: Tensor) -> Tensor:
+        return self.likelihoods(owners, labels).sum(dim=1)
+
+
+def every(states: Tensor) -> Tensor:
+    """The owners that name each state once."""
+    return torch.arange(len(states), device=states.device)
 
 
 class Agent(nn.Module, ABC):
@@ -67,6 +94,21 @@ class Agent(nn.Module, ABC):
     @abstractmethod
     def splices(self, states: Ints, labels: Ints) -> Ints:
         """What each label does to its state: [labels, splices, 3]."""
+
+    def choices(self, states: Tensor) -> Choices:
+        """Only reinforcement learning needs this, and the next."""
+        raise InputError(f"{type(self).__name__} has no choices(), so it cannot learn from rewards")
+
+    def actions(self, labels: Ints) -> Ints:
+        """The game's action for each label: the inverse of `labels`."""
+        raise InputError(f"a label of {type(self).__name__} is not one of the game's actions")
+
+    def steady(self) -> None:
+        """Turn all noise off, so that a label is scored as it was drawn, but keep gradients."""
+        self.eval()
+        for module in self.modules():
+            if isinstance(module, nn.LSTM):  # cuDNN has no backward pass outside training
+                module.train().dropout = 0.0
 
     def examples(self, pairs: Pairs) -> tuple[Tokens, Ints]:
         """States, and the expert's label for each."""

@@ -5,6 +5,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+DRAW = 0
+"""In place of a count of labels: one label, drawn at random by its probability."""
+
 
 class Beam(NamedTuple):
     labels: Tensor  # [states, kept, slots so far]
@@ -21,7 +24,13 @@ class Beam(NamedTuple):
         """Add a slot, given its log-probabilities: [states, kept or 1, values]."""
         values = log_probabilities.shape[2]
         totals = (self.scores[:, :, None] + log_probabilities).flatten(1)
-        if count == 1:  # greedy play, which takes the first of equals
+        if count == DRAW:
+            shares = log_probabilities[:, 0].float().exp().cumsum(dim=1)
+            # Above 0, so that it never lands on a masked value.
+            mark = (1 - torch.rand_like(shares[:, :1])) * shares[:, -1:]
+            chosen = torch.searchsorted(shares, mark)
+            scores = totals.gather(1, chosen)
+        elif count == 1:  # greedy play, which takes the first of equals
             scores, chosen = totals.max(dim=1, keepdim=True)
         else:
             scores, chosen = totals.topk(min(count, totals.shape[1]))

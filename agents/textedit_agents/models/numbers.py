@@ -14,10 +14,13 @@ from torch import Tensor, nn
 from textedit_gym.tasks.arithmetic.notation import is_number
 from textedit_gym.text.vocabulary import Vocabulary
 
+_MOST_DIGITS = 9  # a longer number is a name, such as a telephone's
+
 
 def number_features(vocabulary: Vocabulary) -> tuple[Tensor, Tensor]:
     """Sizes, [ids, 3], and clock readings, [ids, sine and cosine, clocks]; 0 for non-numbers."""
-    values = [int(token) if is_number(token) else -1 for token in vocabulary.tokens]
+    tokens = vocabulary.tokens
+    values = [int(t) if is_number(t) and len(t) <= _MOST_DIGITS else -1 for t in tokens]
     value = torch.tensor([-1, *values, -1], dtype=torch.float64)[:, None]
     largest, present = max(2, *values), value >= 0
     logarithm, octaves = value.clamp(min=1).log(), 2 ** torch.arange(largest.bit_length())

@@ -40,6 +40,13 @@ class Calculator(NamedTuple):
         meanings = np.array([-OTHER, *map(_meaning, tokens), -OTHER], np.int64)
         return cls(meanings, np.zeros((max_length, 5), np.int64), 2**31)
 
+    @classmethod
+    def exact(cls, first: Sequence[str], second: Sequence[str]) -> tuple["Calculator", Any, Any]:
+        """A calculator on unbounded integers, for plain Python, and these two texts in its ids."""
+        tokens = [*first, *second]
+        calculator = cls([*map(_meaning, tokens)], np.zeros((len(tokens), 5), object), 0)
+        return calculator, range(len(first)), range(len(first), len(tokens))
+
 
 def _meaning(token: str) -> int:
     if is_number(token) and len(token) <= LONGEST_NUMBER:
@@ -49,10 +56,7 @@ def _meaning(token: str) -> int:
 
 def solves_exactly(output: Sequence[str], target: Sequence[str]) -> bool:
     """`solves`, for tokens as strings and numbers of any size."""
-    tokens = [*output, *target]
-    ids: Any = range(len(tokens))
-    calculator = Calculator([*map(_meaning, tokens)], np.zeros((len(output), 5), object), 0)
-    return solves(calculator, ids[: len(output)], ids[len(output) :]) == YES
+    return solves(*Calculator.exact(output, target)) == YES
 
 
 @inline

@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import ClassVar
 
-import numpy as np
-
 from textedit_gym.errors import InputError, whole_number
 from textedit_gym.game.board import Board
 from textedit_gym.game.dealers import Dealer
@@ -15,7 +13,8 @@ from textedit_gym.tasks.arithmetic.evaluation import Calculator
 from textedit_gym.tasks.arithmetic.generator import Generator, Setting
 from textedit_gym.tasks.arithmetic.judge import EquationJudge
 from textedit_gym.tasks.arithmetic.notation import NUMBER, OPERATORS, Notation
-from textedit_gym.tasks.task import Task, choose_design, pairs_on
+from textedit_gym.tasks.arithmetic.verifier import EquationVerifier
+from textedit_gym.tasks.task import Task, choose_design, pairs_on, step_limit
 from textedit_gym.text.files import Data, LinePairs, read_splits
 from textedit_gym.text.texts import Pairs, Texts
 
@@ -36,6 +35,7 @@ class ArithmeticTask(Task):
     brackets: ClassVar[bool] = False
     tokens_per_integer: ClassVar[int] = 2
     extra_tokens: ClassVar[int] = 0
+    verifier_rule: ClassVar[int | None] = None
     corrupt: ClassVar[Kernel[[Board, Setting], None]]
 
     def __init__(
@@ -62,8 +62,7 @@ class ArithmeticTask(Task):
         )
         longest = self.tokens_per_integer * count + self.extra_tokens
         max_length = _or_default("max_length", max_length, longest, longest, LONGEST_TEXT)
-        # Enough for the expert to delete a whole text and write another.
-        max_steps = _or_default("max_steps", max_steps, 2 * max_length + 1, 1, 10**9)
+        max_steps = step_limit(max_steps, max_length)
         self.arguments = {
             "integer_size": size,
             "num_integers": count,
@@ -84,13 +83,16 @@ class ArithmeticTask(Task):
             rules = rules._replace(opening=vocabulary["("], closing=vocabulary[")"])
         calculator = Calculator.compiled(vocabulary.tokens, max_length)
         judge = EquationJudge(vocabulary, calculator).judge
-        self.game = Game(rules, vocabulary, notation.tokenize, judge)
+        rule = self.verifier_rule
+        verifier = None if rule is None else EquationVerifier(rule, vocabulary, calculator)
+        self.game = Game(rules, vocabulary, notation.tokenize, judge, verifier, "equation_accuracy")
         setting = Setting(size, count, calculator)
         self._generator = Generator(rules._replace(max_length=longest), setting, self.corrupt)
 
     def load_splits(self) -> dict[str, Pairs]:
         if self._lines is not None:
-            return {split: self._encode(lines) for split, lines in self._lines.items()}
+            complaint = "the target is not a true equation that ends in '== n'"
+            return {split: self.encode(lines, complaint) for split, lines in self._lines.items()}
         pairs = pairs_on(self._generator.distinct(self._num_pairs))
         held = self._num_pairs * 15 // 100
         train = self._num_pairs - 2 * held
@@ -111,14 +113,6 @@ class ArithmeticTask(Task):
     def _fresh_dealer(self) -> Dealer:
         texts = [texts for pairs in self.held_out for texts in self.giveaways(pairs)]
         return self._generator.avoiding(texts)
-
-    def _encode(self, lines: LinePairs) -> Pairs:
-        sources = Texts.pack([source.parsed(self.game.encode) for source, _ in lines])
-        targets = Texts.pack([target.parsed(self.game.encode) for _, target in lines])
-        # A target that the judge refuses would make an episode that nobody can win.
-        for index in np.flatnonzero(~self.game.plausible(targets)):
-            raise lines[index][1].error("the target is not a true equation that ends in '== n'")
-        return Pairs.of(sources, targets)
 
 
 def _or_default(name: str, value: int | None, default: int, low: int, high: int) -> int:

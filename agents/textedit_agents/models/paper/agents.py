@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from torch import Tensor, nn
 
-from textedit_agents.models.agent import Agent, Preset
+from textedit_agents.models.agent import Agent, Choices, Preset
 from textedit_agents.models.paper import d2, decoders, spellings
 from textedit_agents.models.paper.encoder import Encoder
 from textedit_agents.models.paper.spellings import Slots
@@ -57,11 +57,18 @@ class PaperAgent(Agent):
     def slots(self) -> Slots: ...
 
     def likelihoods(self, states: Tensor, owners: Tensor, labels: Tensor) -> Tensor:
-        encoded = decoders.Encoded(*(part.index_select(0, owners) for part in self._encode(states)))
-        return self.decoder.likelihoods(encoded, labels)
+        return self.decoder.likelihoods(self._encode(states).take(owners), labels)
 
     def best(self, states: Tensor, count: int) -> tuple[Tensor, Tensor]:
         return self.decoder.best(self._encode(states), count)
+
+    def choices(self, states: Tensor) -> Choices:
+        encoded, decoder = self._encode(states), self.decoder
+        return Choices(
+            encoded.vectors,
+            lambda owners, labels: decoder.likelihoods(encoded.take(owners), labels, played=True),
+            lambda owners, count: decoder.best(encoded.take(owners), count),
+        )
 
     def _encode(self, states: Tensor) -> decoders.Encoded:
         return decoders.Encoded(self.encoder(states), states == PAD)
@@ -86,8 +93,11 @@ class ActionAgent(PaperAgent):
     def labels(self, actions: Ints) -> Ints:
         return actions[:, self._order]
 
+    def actions(self, labels: Ints) -> Ints:
+        return labels[:, np.argsort(self._order)]
+
     def splices(self, states: Ints, labels: Ints) -> Ints:
-        return self.game.splices(labels[:, np.argsort(self._order)])[:, None]
+        return self.game.splices(self.actions(labels))[:, None]
 
 
 class AR(ActionAgent):

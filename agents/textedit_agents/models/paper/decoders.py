@@ -16,6 +16,9 @@ class Encoded(NamedTuple):
     vectors: Tensor  # [texts, positions, width]
     padding: Tensor  # [texts, positions]
 
+    def take(self, rows: Tensor) -> "Encoded":
+        return Encoded(self.vectors.index_select(0, rows), self.padding.index_select(0, rows))
+
     def attend(self, queries: Tensor) -> Tensor:
         scores = (queries @ self.vectors.mT).masked_fill(self.padding[:, None], NEVER)
         return scores.softmax(dim=-1) @ self.vectors  # [texts, queries, width]
@@ -39,9 +42,13 @@ class Decoder(nn.Module, ABC):
     def forward(self, encoded: Encoded, truth: Tensor | None) -> Tensor:
         """Log-probabilities, [texts, slots, outputs]. `truth` has the true outputs, if known."""
 
-    def likelihoods(self, encoded: Encoded, labels: Tensor) -> Tensor:
+    def likelihoods(self, encoded: Encoded, labels: Tensor, played: bool = False) -> Tensor:
+        """D2 is cloned on the sum of its two stages, and `played` on that sum normalised."""
         truth = labels + self.offsets
-        return self.forward(encoded, truth).gather(2, truth[:, :, None])[:, :, 0]
+        scores = self.forward(encoded, truth)
+        if played:
+            scores = scores.log_softmax(dim=-1)
+        return scores.gather(2, truth[:, :, None])[:, :, 0]
 
     def best(self, encoded: Encoded, count: int) -> tuple[Tensor, Tensor]:
         beam = Beam.empty(encoded.padding)
