@@ -15,7 +15,7 @@ from textedit_agents.cli import textedit
 from textedit_agents.playing import score
 from textedit_agents.runs import Manifest, Run
 from textedit_agents.settings import Settings
-from textedit_agents.training.cloning import best_entry
+from textedit_agents.training.loop import best_entry
 from textedit_gym.atomic import replacing
 from textedit_gym.tasks import load_task
 

@@ -48,7 +48,7 @@ def single_replay(env: Any, choose: Callable[[], Any]) -> Job:
             if terminated or truncated:
                 env.reset()
 
-    return _replay(play, choose, SINGLE_STEPS)
+    return replay(play, choose, SINGLE_STEPS)
 
 
 def vector_replay(envs: Any, choose: Callable[[], Any]) -> Job:
@@ -57,10 +57,10 @@ def vector_replay(envs: Any, choose: Callable[[], Any]) -> Job:
         for batch in actions:
             envs.step(batch)
 
-    return _replay(play, choose, VECTOR_STEPS)
+    return replay(play, choose, VECTOR_STEPS)
 
 
-def _replay(play: Callable[[Any], None], choose: Callable[[], Any], steps: int) -> Job:
+def replay(play: Callable[[Any], None], choose: Callable[[], Any], steps: int) -> Job:
     """Record the chosen actions once, so that choosing them is not timed."""
     recorded = []
 

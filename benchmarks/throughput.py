@@ -11,7 +11,8 @@ import torch
 
 from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
-from textedit_agents.training.cloning import CHECKPOINT_SECONDS, train
+from textedit_agents.training.cloning import train
+from textedit_agents.training.loop import CHECKPOINT_SECONDS
 from textedit_gym.demos import demonstrate
 from textedit_gym.tasks import TASKS, load_task
 

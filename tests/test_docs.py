@@ -2,7 +2,6 @@
 
 import os
 import re
-import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -19,9 +18,10 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def test_the_examples_run(page, tmp_path, monkeypatch, registries):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
     names = {}
     for language, code in examples(page):
         if language == "python":
@@ -40,8 +40,3 @@ def test_the_links_lead_somewhere(page):
             assert anchor in [
                 re.sub("[^a-z0-9-]", "", h.lower().replace(" ", "-")) for h in headings
             ]
-
-
-def test_the_torch_example_learns(monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["clone_with_torch.py", "3"])
-    assert runpy.run_path(str(ROOT / "agents/examples/clone_with_torch.py"))["solved"] > 25

@@ -1,7 +1,7 @@
 """Runs that an earlier release stored, as today's code needs them.
 
-Format 1 lacks some settings, whose defaults are what it did. Its weights are named as they were
-before the splicer's head and D2's decoder became modules that other agents share.
+Formats 1 and 2 lack some settings, whose defaults are what they did. The weights of format 1 are
+named as they were before the splicer's head and D2's decoder became modules that agents share.
 """
 
 from torch import Tensor, nn

@@ -5,12 +5,13 @@ from dataclasses import replace
 from textedit_agents.models import AGENTS
 from textedit_agents.models.agent import Preset
 from textedit_agents.models.paper.agents import ActionAgent, PaperAgent
+from textedit_agents.recipes import REWARD_RECIPES
 from textedit_agents.settings import Settings
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.game.designs import slot_count
 from textedit_gym.tasks.task import Task
 
-_OVERRULED = ("loss", "rollouts", "noise", "slot_weights")
+_OVERRULED = ("loss", "rollouts", "noise", "slot_weights", "learning_rate")
 
 
 def choose_preset(settings: Settings, task: Task) -> Preset:
@@ -19,6 +20,10 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
     agent = AGENTS[name]
     presets = agent.presets | (agent.fresh_presets if settings.fresh else {})
     sizes, recipe = presets[one_of(f"the preset of {name}", settings.preset, presets)]
+    if settings.algorithm in REWARD_RECIPES:
+        if agent.one_pass:
+            raise InputError(f"{name} makes all its edits at once, so it can only be cloned")
+        recipe = replace(REWARD_RECIPES[settings.algorithm], bfloat16=recipe.bfloat16)
     asked = {key: value for key in _OVERRULED if (value := getattr(settings, key)) is not None}
     recipe = replace(recipe, **asked)
     has_slots = issubclass(agent, ActionAgent)
@@ -35,7 +40,8 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
         raise InputError("--slot-weights counts errors against one action, so needs --loss expert")
     if settings.encoder is not None and not issubclass(agent, PaperAgent):
         raise InputError(f"{name} has no encoder to freeze; --encoder is for the paper's agents")
-    if settings.encoder is None and issubclass(agent, PaperAgent) and agent.ablation:
+    begun = settings.encoder is not None or settings.init is not None
+    if not begun and issubclass(agent, PaperAgent) and agent.ablation:
         raise InputError(f"{name} is an ablation on a frozen encoder; name a d2 run with --encoder")
 
     if settings.slot_order is not None:

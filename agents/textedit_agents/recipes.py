@@ -1,6 +1,7 @@
 """How a model is trained. Each preset has a recipe, and a run's settings may overrule parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 LOSSES = ("expert", "optimal")
 ROLLOUTS = ("none", "guided", "dagger")
@@ -8,7 +9,7 @@ ROLLOUTS = ("none", "guided", "dagger")
 
 @dataclass(frozen=True)
 class Recipe:
-    """Runs of format 1 take the defaults of the fields that they lack, so these must not change."""
+    """Older runs take the defaults of the fields that they lack, so these must not change."""
 
     learning_rate: float
     batch_size: int = 256
@@ -25,3 +26,26 @@ class Recipe:
     rollouts: str = "none"  # whose moves lead to the training states
     noise: bool = False  # give the train targets new token noise in each epoch
     slot_weights: bool = False  # weigh each slot's loss by its share of the errors
+
+    options: dict[str, Any] = field(default_factory=dict)  # of an algorithm that takes a reward
+
+
+_REWARDED = Recipe(
+    learning_rate=3e-3,
+    weight_decay=0.02,
+    gradient_clip=1.0,
+    beta2=0.99,
+    muon=True,
+    average_steps=50,
+)
+REWARD_RECIPES = {
+    "grpo": replace(_REWARDED, options={"sources": 256, "group_size": 8}),
+    "ppo": replace(
+        _REWARDED,
+        learning_rate=1e-3,
+        batch_size=512,
+        average_steps=10,
+        options={"num_envs": 256, "n_steps": 16, "n_epochs": 1, "ent_coef": 0.01},
+    ),
+}
+ALGORITHMS = ("clone", *REWARD_RECIPES)

@@ -3,9 +3,11 @@
 | run.json               | the format version, settings, model sizes and vocabulary    |
 | model.safetensors      | the weights that scored best on validation                  |
 | log.jsonl, curve.png   | one line for each validation, and their plot                |
+| tensorboard/           | the same, and figures of each second of training            |
 | checkpoint.safetensors | where training goes on from; only there until it has ended  |
 """
 
+import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -31,9 +33,9 @@ from textedit_gym.tasks.task import Task
 from textedit_gym.text.files import Data
 from textedit_gym.text.texts import Pairs, Texts
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST, MODEL, CHECKPOINT = "run.json", "model.safetensors", "checkpoint.safetensors"
-LOG, CURVE = "log.jsonl", "curve.png"
+LOG, CURVE, EVENTS = "log.jsonl", "curve.png", "tensorboard"
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Manifest:
     fingerprint: str  # of the pairs
     finished: bool = False
     encoder_digest: str | None = None  # of the weights that a frozen encoder came from
+    init_digest: str | None = None  # of the weights that training began with
 
     @classmethod
     def describe(cls, settings: Settings, task: Task) -> "Manifest":
@@ -56,8 +59,8 @@ class Manifest:
         kind = "generated" if data is None else "memory"
         if isinstance(data, str | PathLike):
             kind, arguments["data"] = "folder", _absolute(data)
-        encoder = None if settings.encoder is None else _absolute(settings.encoder)
-        settings = replace(settings, arguments=arguments, encoder=encoder)
+        encoder, init = (run and _absolute(run) for run in (settings.encoder, settings.init))
+        settings = replace(settings, arguments=arguments, encoder=encoder, init=init)
         return cls(settings, *preset, list(task.game.vocabulary.tokens), kind, task.fingerprint())
 
     @classmethod
@@ -79,6 +82,14 @@ class Manifest:
     def write(self, folder: Path) -> None:
         with replacing(folder / MANIFEST) as file:
             file.write(json.dumps({"format": FORMAT, **asdict(self)}, indent=1).encode() + b"\n")
+
+    def check_data(self, folder: Path) -> None:
+        """Refuse to go on unless the pairs of the run in this folder can be found again."""
+        data = self.settings.arguments.get("data")
+        if self.data == "memory":
+            raise InputError(f"{folder} was trained on pairs in memory; give them as data")
+        if data is not None and not Path(data).exists():
+            raise InputError(f"the run's data is no longer at {data}; name its folder with --data")
 
     def build_agent(self, task: Task) -> Agent:
         if list(task.game.vocabulary.tokens) != self.vocabulary:
@@ -129,6 +140,20 @@ class Run:
         with reading(self.folder / LOG):
             return [json.loads(line) for line in (self.folder / LOG).read_bytes().splitlines()]
 
+    def digest(self) -> str:
+        return hashlib.sha256((self.folder / MODEL).read_bytes()).hexdigest()
+
+    def task(self) -> Task:
+        """The game and the pairs that the run was trained with, as an environment takes them."""
+        self.manifest.check_data(self.folder)
+        task = self._task(self.manifest.settings.arguments.get("data"))
+        if task.fingerprint() != self.manifest.fingerprint:
+            raise InputError(
+                f"the pairs have changed since {self.folder} was trained; "
+                "to score other pairs, name their folder with --data"
+            )
+        return task
+
     def edit(self, texts: Iterable[str], search: int = 1) -> list[str]:
         """One edited text for each; an empty one stays empty. `search` is a beam's width."""
         filled, pairs = self._encode(texts)
@@ -143,7 +168,7 @@ class Run:
 
     def pairs(self, split: str = "test", data: Data | None = None) -> Pairs:
         """A split of the pairs that the run was trained with, or of `data`."""
-        return (self._own_task() if data is None else self._task(data)).pairs(split)
+        return (self.task() if data is None else self._task(data)).pairs(split)
 
     def was_trained_with(self, data: Data) -> bool:
         """Only then are the validation and test pairs of `data` known to be new to the agent."""
@@ -157,22 +182,6 @@ class Run:
             raise InputError("give a list of texts, not a single text")
         ids = [self.agent.game.encode(text) for text in texts]
         return [*map(bool, ids)], Pairs.unanswered(Texts.pack([*filter(None, ids)]))
-
-    def _own_task(self) -> Task:
-        folder = self.manifest.settings.arguments.get("data")
-        if self.manifest.data == "memory":
-            raise InputError(f"{self.folder} was trained on pairs in memory; give it data to score")
-        if folder is not None and not Path(folder).exists():
-            raise InputError(
-                f"the run's data is no longer at {folder}; name its folder with --data"
-            )
-        task = self._task(folder)
-        if task.fingerprint() != self.manifest.fingerprint:
-            raise InputError(
-                f"the pairs have changed since {self.folder} was trained; "
-                "to score other pairs, name their folder with --data"
-            )
-        return task
 
     def _task(self, data: Data | None) -> Task:
         settings = self.manifest.settings

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-from textedit_agents.recipes import LOSSES, ROLLOUTS
+from textedit_agents.recipes import ALGORITHMS, LOSSES, ROLLOUTS
 from textedit_gym.errors import InputError, one_of, whole_number
 
 DEFAULT_MINUTES = 5.0
 FRESH_MINUTES = 15.0  # new pairs cannot be learnt by heart, so more time pays
 WIDEST_SEARCH = 1024
+
+_CLONING = ("augment", "loss", "rollouts", "noise", "slot_weights", "encoder")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class Settings:
     slot_weights: bool | None = None
     slot_order: str | None = None  # such as "token,left,right"
     encoder: str | PathLike[str] | None = None  # a run whose encoder to take, and freeze
+    init: str | PathLike[str] | None = None  # a run whose agent and weights to start from
+    algorithm: str | None = None  # "clone", or with any of `init` and the next two, "grpo"
+    reward: str | None = None  # a name, or a sum such as "success + 0.1 * shaping"
+    curriculum: bool = False
+    learning_rate: float | None = None  # the highest, in place of the recipe's
 
     def __post_init__(self) -> None:
         whole_number("seed", self.seed, 0, 2**63 - 1)
@@ -49,3 +56,25 @@ class Settings:
         if self.slot_order is not None:
             names = self.slot_order.lower().replace(",", " ").split()
             object.__setattr__(self, "slot_order", ",".join(names))
+        if self.learning_rate is not None and not 0 < self.learning_rate < math.inf:
+            raise InputError(f"learning_rate must be a number above 0, not {self.learning_rate}")
+        if self.init is not None and self.encoder is not None:
+            raise InputError("--init takes all of a run's weights, so it goes without --encoder")
+        self._choose_algorithm()
+
+    def _choose_algorithm(self) -> None:
+        rewarded = self.reward is not None or self.curriculum
+        default = "grpo" if rewarded or self.init is not None else "clone"
+        algorithm = one_of("algorithm", self.algorithm or default, ALGORITHMS)
+        object.__setattr__(self, "algorithm", algorithm)
+        if algorithm == "clone":
+            if rewarded:
+                raise InputError("cloning has no --reward or --curriculum; try --algorithm grpo")
+            return
+        if self.reward is None:
+            object.__setattr__(self, "reward", "success")
+        elif not isinstance(self.reward, str):
+            raise InputError("a run stores its reward by name; name yours with register_reward")
+        for name in _CLONING:
+            if getattr(self, name) != getattr(Settings, name):
+                raise InputError(f"--{name.replace('_', '-')} is for cloning, not for {algorithm}")

@@ -8,6 +8,7 @@ import pytest
 
 from tests import oracles
 from textedit_agents.cli import main
+from textedit_gym.tasks import TASKS
 
 
 @pytest.fixture
@@ -197,3 +198,32 @@ def test_a_closed_pipe_ends_it_quietly():
         assert b"\t" in process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("algorithm", ["PPO", "grpo"])
+def test_a_fine_tuned_run_is_an_ordinary_run(textedit, algorithm):
+    command = f"train --init RUN --algorithm {algorithm} --reward verifier --epochs 1 --out tuned"
+    assert "validation equation accuracy" in textedit(command)[0]
+    assert json.loads(textedit("eval tuned --json")[0])["equation_accuracy"] > 80
+    assert textedit("edit tuned", b"(2+3)+4=9")[0] == "5 + 4 == 9\n"
+    assert "Missing argument 'ENV'" in textedit("train --out other", fails=True)[1]
+
+
+def test_a_plug_in_brings_a_task_and_a_reward_to_every_command(textedit, tmp_path, registries):
+    (tmp_path / "mine.py").write_text(
+        "import itertools, textedit_gym, textedit_gym.rewards as rewards\n"
+        "texts = [' '.join(words) for words in itertools.permutations('ABCDE', 3)]\n"
+        "pairs = [(text, text + ' !') for text in texts]\n"
+        "textedit_gym.register_task('Shout-v0', pairs, 'insert')\n"
+        "rewards.register_reward('loud', lambda text: text.endswith('!'))\n"
+    )
+    assert "'Shout-v0' is not one of" in textedit("pairs Shout-v0", fails=True)[1]
+    assert textedit("--plugin mine.py pairs shout-v0")[0].startswith("A B C\tA B C !\n")
+    typed = b"insert 1 A\ndone\n"
+    assert "Right!" in textedit("play Shout-v0 --source B --target 'B A'", typed)[0]
+    assert "success rate 100" in textedit("train Shout-v0 --epochs 30 --out cloned")[0]
+    textedit("train --init cloned --reward 'success + 0.01 * loud' --epochs 1 --out tuned")
+    assert textedit("edit tuned", b"E Zo A")[0] == "E Zo A !\n"
+    assert json.loads(textedit("eval tuned --split val --json")[0])["success_rate"] == 100
+    del TASKS["Shout-v0"]
+    assert "--plugin FILE" in textedit("edit tuned", fails=True)[1]

@@ -13,6 +13,7 @@ from textedit_agents.settings import Settings
 from textedit_agents.training import rollouts
 from textedit_agents.training.cloning import Cloning
 from textedit_agents.training.labelled import Labelled
+from textedit_agents.training.loop import Training
 from textedit_agents.training.slot_weights import slot_weights
 from textedit_gym.game.engine import Engine
 from textedit_gym.tasks import TASKS, load_task
@@ -26,7 +27,8 @@ ROLLOUTS = [{"rollouts": kind} for kind in ("none", "guided", "dagger")]
 def cloning(env_id, arguments=CROWDED, **choices):
     settings = Settings(env_id, arguments, epochs=1, **choices)
     task = load_task(env_id, **arguments)
-    return task, Cloning(Manifest.describe(settings, task), task, torch.device("cpu"))
+    manifest = Manifest.describe(settings, task)
+    return task, Training(Cloning, manifest, task, torch.device("cpu")).learner
 
 
 def trained_on(trainer, epochs):

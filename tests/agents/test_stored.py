@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from textedit_agents.runs import Run
-from textedit_agents.training.cloning import best_entry, train
+from textedit_agents.training.cloning import train
+from textedit_agents.training.loop import best_entry
 from textedit_gym.demos import read_demonstrations
 from textedit_gym.tasks import load_task
 

@@ -13,7 +13,7 @@ from PIL import Image
 from textedit_agents.models import AGENTS
 from textedit_agents.runs import CHECKPOINT, MODEL, Run
 from textedit_agents.settings import Settings
-from textedit_agents.training import cloning
+from textedit_agents.training import loop
 from textedit_agents.training.cloning import train
 from textedit_gym import InputError
 from textedit_gym.tasks import load_task
@@ -22,7 +22,7 @@ SMALL = Settings("AEC-v0", {"num_pairs": 300}, epochs=3)
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir() if path.name != ".lock"}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix}
 
 
 def outcome(run):
@@ -49,20 +49,21 @@ def test_it_keeps_the_weights_that_were_best_on_validation(tmp_path, monkeypatch
 
     task = load_task(SMALL.env, **SMALL.arguments)
     validation = task.game.strings(task.pairs("val").targets)
-    monkeypatch.setattr(cloning, "score", scripted)
+    monkeypatch.setattr(loop, "score", scripted)
     kept = torch.nn.utils.parameters_to_vector(train(SMALL, tmp_path, "cpu").agent.parameters())
     assert [torch.equal(kept, seen) for seen in weights] == [i == 3 for i in range(6)]
 
 
 def test_what_is_validated_and_kept_is_the_moving_average(tmp_path, monkeypatch):
-    history, step = [], cloning.Cloning._step
+    history, step = [], loop.Training._step
 
-    def recorded(self, epoch):
-        step(self, epoch)
+    def recorded(self):
+        figures = step(self)
         history.append(torch.nn.utils.parameters_to_vector(self.agent.parameters()).detach())
+        return figures
 
-    monkeypatch.setattr(cloning.Cloning, "_step", recorded)
-    monkeypatch.setattr(cloning, "score", lambda *_: {"equation_accuracy": 0})
+    monkeypatch.setattr(loop.Training, "_step", recorded)
+    monkeypatch.setattr(loop, "score", lambda *_: {"equation_accuracy": 0})
     kept = torch.nn.utils.parameters_to_vector(train(SMALL, tmp_path).agent.parameters())
     expected = history[0]
     for count, weights in enumerate(history):
@@ -95,16 +96,16 @@ def test_the_seed_decides_the_result_and_torchs_own_generator_is_left_alone(tmp_
 def test_an_interrupted_run_resumes_to_the_same_result(tmp_path, monkeypatch, change):
     settings = replace(SMALL, **change)
     expected = outcome(train(settings, tmp_path / "whole", "cpu"))
-    step, taken = cloning.Cloning._step, []
+    step, taken = loop.Training._step, []
 
-    def interrupt_every_fourth(self, epoch):
+    def interrupt_every_fourth(self):
         taken.append(self.progress.steps)
         if len(taken) % 4 == 0:
             raise KeyboardInterrupt
-        step(self, epoch)
+        return step(self)
 
-    monkeypatch.setattr(cloning, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(cloning.Cloning, "_step", interrupt_every_fourth)
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop.Training, "_step", interrupt_every_fourth)
     for _ in range(20):
         try:
             run = train(settings, tmp_path / "pieces", "cpu")
@@ -119,7 +120,7 @@ def test_a_killed_process_resumes_to_the_same_result(tmp_path):
     settings = replace(SMALL, epochs=5)
     program = (
         "import sys; from textedit_agents.settings import Settings;"
-        "from textedit_agents.training import cloning; cloning.CHECKPOINT_SECONDS = 0;"
+        "from textedit_agents.training import cloning, loop; loop.CHECKPOINT_SECONDS = 0;"
         f"cloning.train({settings!r}, sys.argv[1], 'cpu', quiet=True)"
     )
     with subprocess.Popen([sys.executable, "-c", program, tmp_path / "killed"]) as process:
@@ -144,7 +145,7 @@ def test_the_papers_recipe_restarts_its_cosine_and_runs_out_of_patience(tmp_path
     tiny = sizes | {"width": 8}, replace(recipe, restart_epochs=2, patience=3, batch_size=10**6)
     monkeypatch.setitem(AGENTS["d2"].presets, "paper", tiny)
     scores, rates, step = iter([0.1, 0.2, 0, 0, 0, 0]), [], torch.optim.AdamW.step
-    monkeypatch.setattr(cloning, "score", lambda *_: {"equation_accuracy": next(scores)})
+    monkeypatch.setattr(loop, "score", lambda *_: {"equation_accuracy": next(scores)})
     monkeypatch.setattr(
         torch.optim.AdamW,
         "step",

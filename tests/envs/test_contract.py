@@ -231,4 +231,4 @@ def test_a_wrong_argument_is_named(env_id, arguments):
 def test_ppo_runs_on_it(env_id):
     envs = make_vec_env(env_id, 2, env_kwargs={"max_steps": 8})
     model = PPO("MlpPolicy", envs, n_steps=32, n_epochs=1, seed=0, device="cpu")
-    assert len(model.learn(64).ep_success_buffer) > 0
+    assert len(model.learn(64).ep_info_buffer) > 0

@@ -2,5 +2,6 @@
 
 from textedit_gym.curricula.curriculum import Curriculum
 from textedit_gym.curricula.difficulty import DifficultyCurriculum
+from textedit_gym.curricula.untargeted import WithoutTargets
 
-__all__ = ["Curriculum", "DifficultyCurriculum"]
+__all__ = ["Curriculum", "DifficultyCurriculum", "WithoutTargets"]

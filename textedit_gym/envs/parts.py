@@ -8,7 +8,9 @@ from gymnasium import spaces
 from textedit_gym.curricula import Curriculum
 from textedit_gym.errors import InputError
 from textedit_gym.game.board import INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
+from textedit_gym.game.designs import slot_sizes
 from textedit_gym.game.engine import Engine
+from textedit_gym.game.rules import Rules
 from textedit_gym.tasks import load_task
 from textedit_gym.tasks.task import Task
 
@@ -42,9 +44,9 @@ def build_engine(
     return Engine(task.game, dealer, rows)
 
 
-def observation_space(engine: Engine) -> spaces.Space[Any]:
-    return spaces.Box(0, engine.rules.unknown, (engine.rules.observation_length,), np.int64)
+def observation_space(rules: Rules) -> spaces.Space[Any]:
+    return spaces.Box(0, rules.unknown, (rules.observation_length,), np.int64)
 
 
-def action_space(engine: Engine) -> spaces.MultiDiscrete:
-    return spaces.MultiDiscrete(list(engine.slot_sizes))
+def action_space(rules: Rules) -> spaces.MultiDiscrete:
+    return spaces.MultiDiscrete(list(slot_sizes(rules)))

@@ -55,8 +55,8 @@ class EditEnv(gym.Env[Ints, Ints]):
         self.reward, self.curriculum = Reward(reward, self.task.game), curriculum
         self.vocabulary = self.task.game.vocabulary
         self.engine = parts.build_engine(self.task, split, fresh, curriculum, None)
-        self.observation_space = parts.observation_space(self.engine)
-        self.action_space = parts.action_space(self.engine)
+        self.observation_space = parts.observation_space(self.engine.rules)
+        self.action_space = parts.action_space(self.engine.rules)
         self._seeded = False
         self._by_outcome: list[float] = self.reward.by_outcome.tolist()
 
@@ -93,6 +93,10 @@ class EditEnv(gym.Env[Ints, Ints]):
 
     def render(self) -> Any:
         return rendering.render(self.engine, 0, self.render_mode)
+
+    def observe(self) -> Ints:
+        """The present observation, again."""
+        return self.engine.observe()
 
     @property
     def text(self) -> str:

@@ -48,8 +48,8 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         self.vocabulary = self.task.game.vocabulary
         self.engine = parts.build_engine(self.task, split, fresh, curriculum, self.num_envs)
         self.engine.board.streams[:] = self.np_random.integers(2**63, size=self.num_envs)
-        self.single_observation_space = parts.observation_space(self.engine)
-        self.single_action_space = parts.action_space(self.engine)
+        self.single_observation_space = parts.observation_space(self.engine.rules)
+        self.single_action_space = parts.action_space(self.engine.rules)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._everyone = np.ones(self.num_envs, np.bool_)

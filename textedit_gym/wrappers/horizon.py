@@ -6,30 +6,28 @@ import gymnasium as gym
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from textedit_gym.errors import InputError, whole_number
+from textedit_gym.errors import InputError
 from textedit_gym.wrappers.base import EditWrapper
 
 
 class FixedHorizon(EditWrapper):
-    """Every episode is truncated after `horizon` steps, by default the game's `max_steps`.
+    """Every episode lasts the environment's `max_steps`, and is then truncated.
 
     From DONE on, the observation is all padding, and actions do nothing and earn nothing.
     """
 
-    def __init__(self, env: gym.Env[Any, Any], horizon: int | None = None) -> None:
-        super().__init__(env, horizon=horizon)
+    def __init__(self, env: gym.Env[Any, Any]) -> None:
+        super().__init__(env)
         if not isinstance(env.observation_space, gym.spaces.Box):
             raise InputError("FixedHorizon needs token ids as observations, so apply it first")
-        steps = self.engine.rules.max_steps if horizon is None else horizon
-        self.horizon = whole_number("horizon", steps, 1, 10**9)
         self._steps_left = 0
-        self._final: dict[str, Any] | None = None  # the info of the step that ended the game
+        self._final: dict[str, Any] | None = None  # the info of the step that said DONE
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         first = self.env.reset(seed=seed, options=options)
-        self._steps_left, self._final = self.horizon, None
+        self._steps_left, self._final = self.engine.rules.max_steps, None
         return first
 
     def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
@@ -37,14 +35,16 @@ class FixedHorizon(EditWrapper):
             raise ResetNeeded("call reset() before step()")
         reward: Any = 0.0
         if self._final is None:
-            observation, reward, terminated, truncated, info = self.env.step(action)
-            if terminated or (truncated and self._steps_left > 1):
-                self._final = {"is_success": info["is_success"], "invalid_action": False}
-        else:
-            info = self._final.copy()
-        if self._final is not None:
-            observation = np.zeros(self.engine.rules.observation_length, np.int64)
+            observation, reward, terminated, _, info = self.env.step(action)
+            self._final = info if terminated else None
         self._steps_left -= 1
+        if self._final is not None:
+            observation, info = (
+                np.zeros(self.engine.rules.observation_length, np.int64),
+                self._final,
+            )
+            if self._steps_left:  # what an inner monitor adds belongs to the episode's last step
+                info = {name: info[name] for name in ("is_success", "invalid_action")}
         return observation, reward, False, not self._steps_left, info
 
     def expert_action(self) -> Any:

@@ -5,6 +5,9 @@ Commands import torch and Numba only when they run, so that help and mistakes an
 
 import sys
 from collections.abc import Sequence
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
 
 import click
 
@@ -19,8 +22,20 @@ from textedit_gym.errors import InputError
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="textedit_gym")
-def textedit() -> None:
+@click.option(
+    "--plugin",
+    "plugins",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    multiple=True,
+    help="A Python file to run first, which registers your own tasks or rewards.",
+)
+def textedit(plugins: Sequence[Path]) -> None:
     """Text editing as a game: play it, export its data, and train agents to edit for you."""
+    for path in plugins:
+        loader = SourceFileLoader(f"textedit_plugin_{path.stem}", str(path))
+        sys.modules[loader.name] = module = ModuleType(loader.name)
+        module.__file__ = str(path)
+        loader.exec_module(module)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -1,10 +1,12 @@
 """`pairs` and `demos`: a task's data, as text."""
 
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
+import gymnasium as gym
 
 from textedit_agents.cli import options
 from textedit_gym.errors import InputError
@@ -29,7 +31,8 @@ def pairs(env: str, split: str, fresh: bool, seed: int, **arguments: Any) -> Non
 
 
 @click.command(epilog=options.ENVIRONMENTS)
-@click.option("--out", type=options.PATH, required=True, help="A file, or - for standard output.")
+@click.option("--out", type=options.PATH, help="A file, or - for standard output.")
+@click.option("--minari", metavar="ID", help="Make a Minari dataset, such as aes/expert-v0.")
 @options.split
 @click.option("--augment", "augmented", is_flag=True, help="Add trajectory augmentation.")
 @click.option("--cap", type=int, help="The most extra trajectories for a pair.  [default: 64]")
@@ -38,7 +41,8 @@ def pairs(env: str, split: str, fresh: bool, seed: int, **arguments: Any) -> Non
 @options.environment
 def demos(
     env: str,
-    out: Path,
+    out: Path | None,
+    minari: str | None,
     split: str,
     augmented: bool,
     cap: int | None,
@@ -46,10 +50,14 @@ def demos(
     seed: int,
     **arguments: Any,
 ) -> None:
-    """Write the expert's trajectories as JSON Lines."""
+    """Write the expert's trajectories as JSON Lines, or as a Minari dataset."""
     from textedit_gym.demos import DEFAULT_CAP, augment, demonstrate, write_demonstrations
     from textedit_gym.demos.files import as_json_lines
 
+    if (out is None) == (minari is None):
+        raise click.UsageError("Give either --out or --minari.")
+    if minari is not None and find_spec("minari") is None:
+        raise InputError("--minari needs its extra: pip install 'textedit_gym[minari]'")
     if cap is not None and not augmented:
         raise InputError("--cap limits augmentation, so it needs --augment")
     task = load_task(env, **arguments)
@@ -57,7 +65,12 @@ def demos(
     if augmented:
         chosen = augment(task.game, chosen, DEFAULT_CAP if cap is None else cap, seed)
     made = demonstrate(task.game, chosen)
-    if str(out) == "-":
+    if out is None:
+        from textedit_agents.minari import export_dataset
+
+        given = {name: value for name, value in arguments.items() if value is not None}
+        export_dataset(str(minari), gym.make(env, split=split, fresh=fresh, **given), made)
+    elif str(out) == "-":
         sys.stdout.writelines(as_json_lines(task.game, made))
         sys.stdout.flush()
     else:

@@ -30,7 +30,6 @@ search = click.option(
 )
 
 _ENVIRONMENT = (
-    click.argument("env", type=click.Choice(list(TASKS), case_sensitive=False), metavar="ENV"),
     click.option("--data", type=PATH, help="A folder with {train,val,test}_{x,y}.txt."),
     click.option("--integer-size", type=int, metavar="N", help="Numbers run from 2 to N + 1."),
     click.option("--num-integers", type=int, metavar="L", help="Numbers in an equation."),
@@ -41,11 +40,22 @@ _ENVIRONMENT = (
     click.option("--max-length", type=int, help="Tokens that a text may have."),
 )
 
-ENVIRONMENTS = f"ENV is one of {', '.join(TASKS)}."
+ENVIRONMENTS = f"ENV is one of {', '.join(TASKS)}, or a task that a --plugin registers."
 
 
-def environment(command: Command) -> Command:
+def environment(command: Command, required: bool = True) -> Command:
     """Add ENV, and the environment's arguments under their Python names."""
     for option in reversed(_ENVIRONMENT):
         command = option(command)
-    return command
+    metavar = "ENV" if required else "[ENV]"
+    return click.argument("env", required=required, callback=_known, metavar=metavar)(command)
+
+
+def optional_environment(command: Command) -> Command:
+    return environment(command, required=False)
+
+
+def _known(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    """The choices are listed only now, after any plug-in has added its own."""
+    choice = click.Choice(list(TASKS), case_sensitive=False)
+    return None if name is None else choice.convert(name, parameter, context)

@@ -48,15 +48,17 @@ def _episode(env: "EditEnv") -> bool:
     while True:
         click.echo("> ", nl=False, err=True)
         typed = next(read_lines(sys.stdin, "standard input"), None)
-        command = "quit" if typed is None else typed.text.strip().lower()
-        if command in ("q", "quit", "exit"):
+        command = "quit" if typed is None else typed.text.strip()
+        if command.lower() in ("q", "quit", "exit"):
             return False
-        if command in ("h", "hint", "?"):
+        if command.lower() in ("h", "hint", "?"):
             lost = " (the target is out of reach)" if env.out_of_reach else ""
             click.echo(f"The expert says: {describe(game, env.expert_action())}{lost}")
             continue
         try:
-            action = env.expert_action() if command in ("e", "expert") else parse(game, command)
+            action = (
+                env.expert_action() if command.lower() in ("e", "expert") else parse(game, command)
+            )
         except InputError as error:
             click.echo(error, err=True)
             continue

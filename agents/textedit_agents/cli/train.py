@@ -7,11 +7,16 @@ from typing import Any
 import click
 
 from textedit_agents.cli import options
-from textedit_agents.recipes import LOSSES, ROLLOUTS
+from textedit_agents.recipes import ALGORITHMS, LOSSES, ROLLOUTS
 from textedit_agents.settings import DEFAULT_MINUTES, FRESH_MINUTES, Settings
 
 _AGENTS = """pointer or splicer; the paper's end2end, tagging, recurrence, ar, ar-star, nar or d2;
 with --encoder, its ablations linear, decoder0 or shared-d2."""
+
+_ALGORITHM = """grpo is a group-relative policy gradient, and ppo is Stable-Baselines3's.
+[default: clone, or grpo with --init, --reward or --curriculum]"""
+_REWARD = """success, exact_match, shaping, edit_cost or verifier, or a sum such as
+'success + 0.1 * shaping'.  [default: success]"""
 
 _MINUTES = f"{DEFAULT_MINUTES:g}, or {FRESH_MINUTES:g} with --fresh"
 _RECIPE = "--loss, --rollouts, --noise and --slot-weights default to the preset's recipe."
@@ -30,23 +35,46 @@ _RECIPE = "--loss, --rollouts, --noise and --slot-weights default to the preset'
 @click.option("--slot-weights/--no-slot-weights", default=None, help="Weigh slots by their errors.")
 @click.option("--slot-order", metavar="SLOTS", help="Such as token,left,right.")
 @click.option("--encoder", type=options.PATH, metavar="RUN", help="Take its encoder, frozen.")
+@click.option("--init", type=options.PATH, metavar="RUN", help="Start from its agent, on its ENV.")
+@click.option("--algorithm", type=click.Choice(ALGORITHMS, case_sensitive=False), help=_ALGORITHM)
+@click.option("--reward", metavar="SUM", help=_REWARD)
+@click.option("--curriculum", is_flag=True, help="Start near the target, and move away.")
+@click.option("--learning-rate", type=float, help="The highest, in place of the recipe's.")
 @options.fresh
 @options.seed
 @options.device
 @click.option("--quiet", is_flag=True, help="Show no progress bar.")
-@options.environment
+@options.optional_environment
 def train(out: Path, device: str, quiet: bool, **given: Any) -> None:
-    """Clone the expert into a new run.
+    """Clone the expert into a new run, or train one on a reward.
 
     If training is stopped, the same command goes on from its last checkpoint.
     """
+    if given["env"] is None:
+        given["env"] = _environment_of(given["init"])
     chosen = {
         field.name: given.pop(field.name) for field in fields(Settings) if field.name in given
     }
     settings = Settings(arguments=given, **chosen)
 
-    from textedit_agents.training import cloning
+    from textedit_agents.training.loop import best_entry, success_of
 
-    best = cloning.best_entry(cloning.train(settings, out, device, quiet).log)
-    accuracy = best["validation"]["equation_accuracy"]
-    click.echo(f"{out}: validation equation accuracy {accuracy:.2%}, at epoch {best['epoch']:.1f}")
+    if settings.algorithm == "clone":
+        from textedit_agents.training.cloning import train
+    else:
+        from textedit_agents.training.reinforcement import train
+
+    log = train(settings, out, device, quiet).log
+    best = best_entry(log)
+    name, share = success_of(best)
+    start = f", from {success_of(log[0])[1]:.2%}" if settings.init else ""
+    click.echo(f"{out}: validation {name} {share:.2%}, at epoch {best['epoch']:.1f}{start}")
+
+
+def _environment_of(run: Path | None) -> str:
+    if run is None:
+        raise click.UsageError(f"Missing argument 'ENV'. {options.ENVIRONMENTS}")
+
+    from textedit_agents.runs import Manifest
+
+    return Manifest.read(run).settings.env

@@ -5,8 +5,10 @@ from textedit_agents.models.paper import agents as paper
 from textedit_agents.models.pointer import Pointer
 from textedit_agents.models.splicer import Splicer
 from textedit_agents.recipes import Recipe
+from textedit_gym.errors import one_of
+from textedit_gym.game.game import Game
 
-__all__ = ["AGENTS", "Agent", "Recipe"]
+__all__ = ["AGENTS", "Agent", "Recipe", "untrained"]
 
 AGENTS: dict[str, type[Agent]] = {
     "pointer": Pointer,
@@ -22,3 +24,12 @@ AGENTS: dict[str, type[Agent]] = {
     "decoder0": paper.Decoder0,
     "shared-d2": paper.SharedD2,
 }
+
+
+def untrained(game: Game, name: str = "pointer") -> Agent:
+    """A new agent of the laptop preset, for a training loop of your own."""
+    model = AGENTS[one_of("agent", name, AGENTS)]
+    sizes, recipe = model.presets["laptop"]
+    agent = model(game, **sizes)
+    agent.prefers_bfloat16 = recipe.bfloat16
+    return agent

@@ -70,6 +70,15 @@ class Agent(nn.Module, ABC):
         self.game = game
         self.prefers_bfloat16 = False
 
+    @classmethod
+    def grown(cls, sizes: dict[str, Any]) -> dict[str, Any]:
+        """The sizes for going on from such a model on fresh pairs, which reward more capacity."""
+        return sizes
+
+    def inherit(self, start: "Agent") -> None:
+        """Take the weights of a model of this one's sizes, or of those that it has grown from."""
+        self.load_state_dict(start.state_dict())
+
     def precision(self) -> torch.autocast:
         """The context to run the network in."""
         return mixed_precision(self.device, self.prefers_bfloat16)

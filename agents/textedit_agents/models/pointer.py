@@ -6,7 +6,7 @@ as its size, so there is little room to learn equations by heart.
 """
 
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
@@ -66,6 +66,10 @@ class Pointer(SpliceAgent):
             self.head = Table(game, width)
         else:
             self.head = Writer(game, width, blocks=2, reach=5, dropout=0.0)
+
+    @classmethod
+    def grown(cls, sizes: dict[str, Any]) -> dict[str, Any]:
+        return sizes | {"free_numbers": True}  # they are 0 until then, so it plays as before
 
     def read(self, states: Tensor) -> Reading:
         hidden = self.lstm(functional.embedding(states, self.embedding()))[0].flatten(0, 1)

@@ -1,1 +1,1 @@
-"""Behaviour cloning: examples, the training loop, its checkpoint and its plot."""
+"""Making a run: one loop, and the algorithms that it drives."""

@@ -12,7 +12,7 @@ from textedit_gym.atomic import PARTIAL
 from textedit_gym.errors import InputError
 
 _LOCK = ".lock"
-_DIGESTS = {"pairs": "other pairs", "encoder": "another encoder"}
+_DIGESTS = {"pairs": "other pairs", "encoder": "another encoder", "init": "another start"}
 
 
 @contextmanager
@@ -53,8 +53,8 @@ def _is_ours(path: Path) -> bool:
 
 
 def _identity(manifest: Manifest) -> dict[str, object]:
-    """What makes two runs the same. Their data, and the run of their encoder, may have moved."""
+    """What makes two runs the same. Their data, and the runs that they build on, may have moved."""
     settings = asdict(manifest.settings)
     arguments = settings.pop("arguments") | {"data": None}
-    digests = {"pairs": manifest.fingerprint, "encoder": manifest.encoder_digest}
-    return {**settings, **digests, **arguments}
+    digests = {"encoder": manifest.encoder_digest, "init": manifest.init_digest}
+    return {**settings, "pairs": manifest.fingerprint, **digests, **arguments}

@@ -1,11 +1,10 @@
 """Taking another run's encoder, for the decoder ablations."""
 
-import hashlib
 from os import PathLike
 
 from textedit_agents.models import Agent
 from textedit_agents.models.paper.agents import PaperAgent
-from textedit_agents.runs import MODEL, Manifest, Run
+from textedit_agents.runs import Manifest, Run
 from textedit_gym.errors import InputError
 
 
@@ -24,4 +23,4 @@ def freeze_encoder(agent: Agent, manifest: Manifest, folder: str | PathLike[str]
             raise InputError(f"the encoder of {folder} has {size} {found}, but {wanted} is needed")
     agent.encoder.load_state_dict(donor.agent.encoder.state_dict())
     agent.encoder.freeze()
-    return hashlib.sha256((donor.folder / MODEL).read_bytes()).hexdigest()
+    return donor.digest()

@@ -1,5 +1,7 @@
 """AdamW, and for a recipe that asks for it, Muon on the hidden layers."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -21,13 +23,26 @@ class Optimizer:
             muon = torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")
             self._parts.append(muon)
 
-    def step(self, loss: Tensor, learning_rate: float) -> None:
-        for part in self._parts:
-            part.zero_grad()
+    def descend(self, loss: Tensor, learning_rate: float) -> None:
+        self.zero_grad()
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self._parameters, self._clip, foreach=True)
+        for group in self.param_groups:
+            group["lr"] = learning_rate
+        self.step()
+
+    # With these three, Stable-Baselines3 takes it for one of torch's optimisers.
+
+    @property
+    def param_groups(self) -> list[dict[str, Any]]:
+        return [part.param_groups[0] for part in self._parts]
+
+    def zero_grad(self) -> None:
         for part in self._parts:
-            part.param_groups[0]["lr"] = learning_rate
+            part.zero_grad()
+
+    def step(self) -> None:
+        for part in self._parts:
             part.step()
 
     def state(self) -> dict[str, Tensor]:

@@ -1,0 +1,104 @@
+"""Demonstrations as a Minari dataset. The extra `minari` installs the library."""
+
+import shutil
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import gymnasium as gym
+import minari
+import numpy as np
+from minari.data_collector import EpisodeBuffer
+from minari.dataset.minari_dataset import parse_dataset_id
+from minari.storage import get_dataset_path
+
+from textedit_gym.arrays import Flags, Floats, Ints
+from textedit_gym.demos import Demonstrations
+from textedit_gym.envs.single import EditEnv
+from textedit_gym.errors import InputError
+from textedit_gym.game.board import INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
+from textedit_gym.game.engine import Engine
+from textedit_gym.text.texts import Pairs, Texts
+
+
+def export_dataset(
+    dataset_id: str, env: gym.Env[Any, Any], demonstrations: Demonstrations, **metadata: Any
+) -> minari.MinariDataset:
+    """Store the demonstrations, with the rewards that `env` pays them, among Minari's datasets.
+
+    An episode's `options` hold its source and target, so that `reset` can begin it again.
+    `metadata`, such as `author`, goes to `minari.create_dataset_from_buffers`.
+    """
+    if not isinstance(env, EditEnv) or env.spec is None:
+        raise InputError("a Minari dataset needs an environment from gym.make, without wrappers")
+    arguments = {name: _storable(value) for name, value in env.spec.kwargs.items()}
+    spec = replace(env.spec, kwargs=arguments)
+    try:
+        parse_dataset_id(dataset_id)
+        spec.to_json()
+    except (ValueError, TypeError) as error:
+        raise InputError(f"Minari cannot store this ID or these arguments: {error}") from None
+    if (folder := get_dataset_path(dataset_id)).exists():
+        raise InputError(f"Minari already has {dataset_id}, at {folder}; choose another ID")
+    episodes = _episodes(env, demonstrations)
+    options: dict[str, Any] = {"algorithm_name": "textedit_gym's expert"} | metadata
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", r"`\w+` is set to None")
+            return minari.create_dataset_from_buffers(dataset_id, [*episodes], spec, **options)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)  # half a dataset would pass for a whole one
+        raise
+
+
+def _storable(value: object) -> object:
+    return str(Path(value).resolve()) if isinstance(value, PathLike) else value
+
+
+def _episodes(env: EditEnv, demonstrations: Demonstrations) -> Iterator[EpisodeBuffer]:
+    states, offsets = demonstrations.states, demonstrations.offsets
+    ends = (states[offsets[:-1]], states[offsets[1:] - 1])
+    rewards, outcomes = _replay(env, demonstrations, *ends)
+    sources, targets = map(env.vocabulary.spell, ends)
+    for index, (shown, actions) in enumerate(demonstrations.trajectories()):
+        steps = slice(offsets[index], offsets[index + 1])
+        flags = np.insert(outcomes[steps], 0, 0)  # `reset` has an info too
+        yield EpisodeBuffer(
+            id=index,
+            options={"source": sources[index], "target": targets[index]},
+            observations=np.vstack([shown, shown[-1:]], dtype=np.int64),
+            actions=actions,
+            rewards=rewards[steps],
+            terminations=flags[1:] & TERMINATED != 0,
+            truncations=flags[1:] & TRUNCATED != 0,
+            infos={"is_success": flags & SUCCESS != 0, "invalid_action": flags & INVALID != 0},
+        )
+
+
+def _replay(
+    env: EditEnv, demonstrations: Demonstrations, sources: Any, targets: Any
+) -> tuple[Floats, Flags]:
+    """Each step's reward and outcome, from playing all the trajectories side by side."""
+    texts = (Texts.unpad(ids, np.count_nonzero(ids, axis=1)) for ids in (sources, targets))
+    complaint = "the demonstrations do not replay in this environment; check design and max_steps"
+    widths = (sources.shape[1:], demonstrations.actions.shape[1:])
+    if widths != (env.observation_space.shape, env.action_space.shape):
+        raise InputError(complaint)
+    engine = Engine.playing(env.task.game, Pairs.of(*texts))
+    rewards = np.zeros(len(demonstrations.actions))
+    outcomes = np.zeros(len(rewards), np.uint8)
+    steps: Ints = demonstrations.offsets[:-1]
+    ends = demonstrations.offsets[1:]
+    while len(steps):
+        if (engine.observe() != demonstrations.states[steps]).any():
+            raise InputError(complaint)
+        seen = env.reward.look(engine.board)
+        if engine.step(demonstrations.actions[steps]) & (WAITING | TRUNCATED | INVALID):
+            raise InputError(complaint)
+        rewards[steps], outcomes[steps] = env.reward.pay(engine.board, seen), engine.board.outcome
+        going = np.flatnonzero(steps + 1 < ends)
+        engine, steps, ends = engine.take(going), steps[going] + 1, ends[going]
+    return rewards, outcomes

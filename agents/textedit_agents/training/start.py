@@ -1,0 +1,63 @@
+"""What a run starts from: its settings alone, or those and the weights of the run in `init`."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+from textedit_agents.models import AGENTS, Agent
+from textedit_agents.runs import Manifest, Run
+from textedit_agents.settings import Settings
+from textedit_gym.errors import InputError
+from textedit_gym.tasks import load_task
+from textedit_gym.tasks.task import Task
+
+_CHANGEABLE = ("data", "num_pairs", "metric", "max_steps")  # the weights do not depend on these
+
+
+def describe_run(settings: Settings) -> tuple[Manifest, Task]:
+    if settings.init is None:
+        task = load_task(settings.env, **settings.arguments)
+        return Manifest.describe(settings, task), task
+    folder = Path(settings.init).expanduser()
+    start = Manifest.read(folder)
+    if not start.finished:
+        raise InputError(f"{folder} has not finished training; run its `train` command again")
+    settings = _inherited(settings, start, folder)
+    task = load_task(settings.env, **settings.arguments)
+    manifest = Manifest.describe(settings, task)
+    if manifest.fingerprint != start.fingerprint:
+        raise InputError(f"{folder} was trained with other pairs, and may have seen held-out ones")
+    sizes = AGENTS[settings.agent].grown(start.sizes) if settings.fresh else start.sizes
+    return replace(manifest, sizes=sizes), task
+
+
+def take_weights(agent: Agent, folder: str | PathLike[str]) -> str:
+    """Make the agent play as that run's does. Return a digest of the run's weights."""
+    start = Run(folder)
+    agent.inherit(start.agent)
+    return start.digest()
+
+
+def _inherited(settings: Settings, start: Manifest, folder: Path) -> Settings:
+    theirs = start.settings
+    given = {name: value for name, value in settings.arguments.items() if value is not None}
+    asked = {name: value for name, value in given.items() if name not in _CHANGEABLE}
+    asked |= {
+        name: value
+        for name in ("env", "agent", "preset", "slot_order")
+        if (value := getattr(settings, name)) != getattr(Settings, name, None)
+    }
+    for name, value in asked.items():
+        if value != (found := theirs.arguments.get(name, getattr(theirs, name, None))):
+            raise InputError(f"{folder} has {name} {found}, so it cannot go on with {value}")
+    if "data" not in given:
+        start.check_data(folder)
+    elif start.data == "generated":
+        given["num_pairs"] = None
+    return replace(
+        settings,
+        arguments=theirs.arguments | given,
+        agent=theirs.agent,
+        preset=theirs.preset,
+        slot_order=theirs.slot_order,
+    )
