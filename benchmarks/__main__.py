@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from benchmarks.arithmetic import TABLES, TASKS
+from benchmarks import arithmetic, reinforcement
+from benchmarks.arithmetic import TASKS
 from benchmarks.cells import Bench
 from benchmarks.tables import rewritten
 from textedit_gym.atomic import replacing
@@ -13,6 +14,8 @@ from textedit_gym.errors import InputError
 
 ROOT = Path(__file__).parents[1]
 RECORDS, PAGE = ROOT / "benchmarks" / "results" / "cells", ROOT / "docs" / "results.md"
+
+TABLES = arithmetic.TABLES | reinforcement.TABLES
 
 _PATH = click.Path(path_type=Path)
 
@@ -43,8 +46,7 @@ def main(name: str, seeds: list[int], tasks: list[str], page: Path, **shared: An
     text = page.read_text("utf-8") if page.exists() else ""
     with replacing(page) as file:
         file.write(rewritten(text, name, markdown).encode())
-    if table.plotted:
-        table.plot(bench, seeds, page.with_name(f"{name}.png"))
+    table.plot(bench, seeds, page.with_name(f"{name}.png"))
 
 
 if __name__ == "__main__":

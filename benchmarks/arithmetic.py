@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from benchmarks import paper
 from benchmarks.cells import Cell
-from benchmarks.tables import Entry, Table
-
-Row = list[str | Entry]
+from benchmarks.plots import over_search
+from benchmarks.tables import Entry, Row, Table
 
 TASKS = ("AOR", "AES", "AEC")
 
@@ -119,7 +118,7 @@ def _search() -> Table:
         [task, *(Entry(_default_cell(task, True), search=width) for width in widths)]
         for task in TASKS
     ]
-    return Table(["K", *map(str, widths)], rows, plotted=True)
+    return Table(["K", *map(str, widths)], rows, over_search)
 
 
 def _imitation() -> Table:

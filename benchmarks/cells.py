@@ -29,6 +29,12 @@ class Cell:
     minutes: float  # 0 for the default agent as it is before training
     published: bool = True  # whether it uses the published set, or a generated one
     encoder: "Cell | None" = None  # the run whose encoder it freezes
+    init: "Cell | None" = None  # the run that it starts from
+
+    @property
+    def builds_on(self) -> dict[str, "Cell"]:
+        others = {"--encoder": self.encoder, "--init": self.init}
+        return {option: cell for option, cell in others.items() if cell is not None}
 
 
 @dataclass(frozen=True)
@@ -78,8 +84,8 @@ class Bench:
         arguments = [*self._arguments(cell, seed), "--quiet", "--out", str(folder)]
         if cell.published:
             arguments += ["--data", str(self._data(cell))]
-        if cell.encoder is not None:
-            arguments += ["--encoder", str(self._train(cell.encoder, seed).folder)]
+        for option, other in cell.builds_on.items():
+            arguments += [option, str(self._train(other, seed).folder)]
         with redirect_stdout(sys.stderr):
             textedit.main(arguments, standalone_mode=False)
         return Run(folder, self.device)
@@ -93,10 +99,14 @@ class Bench:
         command = ["textedit", *self._arguments(cell, seed)]
         if cell.published:
             command += ["--data", f"DATA/{cell.task.lower()}"]
-        if cell.encoder is not None:
-            command += ["--encoder", self._name(cell.encoder, seed)]
+        for option, other in cell.builds_on.items():
+            command += [option, self._name(other, seed)]
         log = run.log
-        return {
+        curve = {
+            "minutes": [round(entry["seconds"] / 60, 2) for entry in log],
+            "accuracy": [_percent(entry["validation"])["equation_accuracy"] for entry in log],
+        }
+        return ({} if run.manifest.settings.reward is None else {"curve": curve}) | {
             "command": " ".join(command),
             "machine": f"{platform.machine()}, {self.threads} thread(s), torch {torch.__version__}",
             "parameters": sum(parameter.numel() for parameter in run.agent.parameters()),
@@ -112,6 +122,8 @@ class Bench:
 
     def _name(self, cell: Cell, seed: int) -> str:
         options = cell.options.replace("--", " ").replace(",", " ").split()
+        if cell.init is not None:
+            options.append(f"from{self.budget(cell.init):g}m")
         where = f"{self.threads}t" if self.device == "cpu" else self.device.replace(":", "")
         budget = [self.preset, f"{self.budget(cell):g}m", where, f"seed{seed}"]
         return "_".join([cell.task.lower(), *options, *budget])

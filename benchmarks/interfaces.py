@@ -20,7 +20,7 @@ from textedit_gym.arrays import Tokens
 from textedit_gym.curricula import DifficultyCurriculum
 from textedit_gym.rewards import batched
 from textedit_gym.tasks import TASKS, load_task
-from textedit_gym.wrappers import FixedHorizon, FlatActions, TextInterface
+from textedit_gym.wrappers import FlatActions, TextInterface
 
 SB3_COPIES, SB3_STEPS, PEER_STEPS = 256, 500, 20
 
@@ -91,7 +91,7 @@ class Stopwatch(VecEnvWrapper):
 
 def share_of_ppo(env_id: str, setting: dict[str, Any]) -> float:
     """With one pass over each roll-out, which leaves the environment its largest share."""
-    recipe = REWARD_RECIPES["ppo"]
+    recipe = REWARD_RECIPES["ppo"].from_nothing
     options = dict(recipe.options)
     inner = EditVecEnv(env_id, options.pop("num_envs"), **setting)
     envs, agent = Stopwatch(inner), {"agent": untrained(inner.task.game)}
@@ -122,7 +122,7 @@ def main(rounds: int, out: Path | None, **setting: int | None) -> None:
             if name != "verifier" or load_task(env_id).game.verifier:
                 for kind, job in ours(env_id, setting | variant).items():
                     compare(f"{kind}, {name}", env_id, kind, job)
-        for wrapper in (FlatActions, FixedHorizon, TextInterface):
+        for wrapper in (FlatActions, TextInterface):
             env: Any = wrapper(gym.make(env_id, **dict[str, Any](setting)))
             job = single_replay(env, env.expert_action)
             compare(f"single, {wrapper.__name__}", env_id, "single", job)

@@ -1,7 +1,7 @@
 """Tables of cells: their figures over several seeds, as Markdown and as a plot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, stdev
@@ -37,11 +37,14 @@ class Entry:
         return ours if self.paper is None else f"{ours} ({self.paper:.2f})"
 
 
+Row = list[str | Entry]
+
+
 @dataclass(frozen=True)
 class Table:
     header: list[str]
-    rows: list[list[str | Entry]]
-    plotted: bool = False  # each row is also drawn as a line over the search's width
+    rows: list[Row]
+    draw: Callable[["Table", Bench, Sequence[int], Figure], None] | None = None
 
     @property
     def entries(self) -> list[Entry]:
@@ -54,18 +57,10 @@ class Table:
         return "\n".join([*lines, "", self._method(bench, seeds)])
 
     def plot(self, bench: Bench, seeds: Sequence[int], path: Path) -> None:
+        if self.draw is None:
+            return
         figure = Figure(figsize=(6, 3.4), layout="constrained")
-        axes = figure.subplots()
-        for label, *entries in self.rows:
-            found = {e.search: e.values(bench, seeds) for e in entries if isinstance(e, Entry)}
-            means = {search: fmean(values) for search, values in found.items() if values}
-            axes.plot(list(means), list(means.values()), ".-", label=label)
-        widths = sorted({entry.search for entry in self.entries})
-        axes.set_xscale("log", base=2)
-        axes.set_xticks(widths, map(str, widths))
-        axes.set(xlabel="beam width K", ylabel="equation accuracy, %")
-        axes.grid(alpha=0.3)
-        axes.legend()
+        self.draw(self, bench, seeds, figure)
         with replacing(path) as file:
             figure.savefig(file, format="png", dpi=110)
 

@@ -5,9 +5,9 @@ import statistics
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.__main__ import PAGE, RECORDS, main
-from benchmarks.arithmetic import TABLES
+from benchmarks.__main__ import PAGE, RECORDS, TABLES, main
 from benchmarks.cells import Bench, Cell
+from benchmarks.plots import over_search
 from benchmarks.tables import Entry, Table, rewritten
 from textedit_agents.runs import Run
 from textedit_agents.training import cloning
@@ -23,7 +23,7 @@ def test_the_manual_shows_the_kept_records(name, tmp_path):
 def test_a_table_is_measured_once_over_its_seeds_and_written_into_the_page(tmp_path, monkeypatch):
     cell = Cell("AEC", "--agent nar --num-pairs 60 --epochs 1", 1, published=False)
     table = Table(["K", "1", "2"], [["NAR", Entry(cell, "token", paper=5), Entry(cell, search=2)]])
-    monkeypatch.setitem(TABLES, "search", Table(table.header, table.rows, plotted=True))
+    monkeypatch.setitem(TABLES, "search", Table(table.header, table.rows, over_search))
     monkeypatch.setattr("torch.set_num_threads", lambda _: None)
     monkeypatch.chdir(tmp_path)
     page = tmp_path / "page.md"

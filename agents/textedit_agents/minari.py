@@ -96,9 +96,11 @@ def _replay(
         if (engine.observe() != demonstrations.states[steps]).any():
             raise InputError(complaint)
         seen = env.reward.look(engine.board)
-        if engine.step(demonstrations.actions[steps]) & (WAITING | TRUNCATED | INVALID):
+        union = engine.step(demonstrations.actions[steps])
+        if union & (WAITING | TRUNCATED | INVALID):
             raise InputError(complaint)
-        rewards[steps], outcomes[steps] = env.reward.pay(engine.board, seen), engine.board.outcome
+        rewards[steps] = env.reward.pay(engine.board, seen, union)
+        outcomes[steps] = engine.board.outcome
         going = np.flatnonzero(steps + 1 < ends)
         engine, steps, ends = engine.take(going), steps[going] + 1, ends[going]
     return rewards, outcomes

@@ -23,7 +23,9 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
     if settings.algorithm in REWARD_RECIPES:
         if agent.one_pass:
             raise InputError(f"{name} makes all its edits at once, so it can only be cloned")
-        recipe = replace(REWARD_RECIPES[settings.algorithm], bfloat16=recipe.bfloat16)
+        recipes = REWARD_RECIPES[settings.algorithm]
+        rewarded = recipes.from_nothing if settings.init is None else recipes.from_a_run
+        recipe = replace(rewarded, bfloat16=recipe.bfloat16)
     asked = {key: value for key in _OVERRULED if (value := getattr(settings, key)) is not None}
     recipe = replace(recipe, **asked)
     has_slots = issubclass(agent, ActionAgent)

@@ -1,7 +1,7 @@
 """How a model is trained. Each preset has a recipe, and a run's settings may overrule parts."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 LOSSES = ("expert", "optimal")
 ROLLOUTS = ("none", "guided", "dagger")
@@ -38,14 +38,23 @@ _REWARDED = Recipe(
     muon=True,
     average_steps=50,
 )
+_GRPO = replace(_REWARDED, options={"sources": 256, "group_size": 8})
+_PPO = replace(_REWARDED, batch_size=512, average_steps=10)
+_ROLLOUTS = {"num_envs": 256, "n_steps": 16, "n_epochs": 1}
+
+
+class RewardRecipes(NamedTuple):
+    from_a_run: Recipe
+    from_nothing: Recipe  # there is nothing to undo, and more to explore
+
+
 REWARD_RECIPES = {
-    "grpo": replace(_REWARDED, options={"sources": 256, "group_size": 8}),
-    "ppo": replace(
-        _REWARDED,
-        learning_rate=1e-3,
-        batch_size=512,
-        average_steps=10,
-        options={"num_envs": 256, "n_steps": 16, "n_epochs": 1, "ent_coef": 0.01},
+    "grpo": RewardRecipes(_GRPO, replace(_GRPO, learning_rate=5e-3)),
+    "ppo": RewardRecipes(
+        replace(_PPO, learning_rate=1e-3, options=_ROLLOUTS | {"ent_coef": 0.03}),
+        replace(
+            _PPO, learning_rate=5e-3, options=_ROLLOUTS | {"ent_coef": 0.06, "gae_lambda": 0.7}
+        ),
     ),
 }
 ALGORITHMS = ("clone", *REWARD_RECIPES)

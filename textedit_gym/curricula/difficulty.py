@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from textedit_gym.arrays import Ints, Script
+from textedit_gym.arrays import Ints
 from textedit_gym.errors import InputError, whole_number
-from textedit_gym.game.board import ENDED, SUCCESS, WAITING, Board, target_of, text_of
+from textedit_gym.game.board import ENDED, SUCCESS, WAITING, Board
 from textedit_gym.game.dealers import Dealer
-from textedit_gym.game.distances import Workspace
 from textedit_gym.game.edits import growth, splice, splice_at
+from textedit_gym.game.expert import Scratch, plan_row, scratch_for
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import Rules
-from textedit_gym.game.scripts import next_edit, plan
+from textedit_gym.game.scripts import next_edit
 from textedit_gym.jit import Kernel
 
 
@@ -48,7 +48,7 @@ class _EasingDealer:
         self, curriculum: DifficultyCurriculum, rules: Rules, base: Dealer, rows: int
     ) -> None:
         self._curriculum, self._rules, self._base = curriculum, rules, base
-        self._scratch = (Workspace.sized_for(rules), np.empty((2 * rules.max_length, 3), np.int32))
+        self._scratch = scratch_for(rules)
         self._dealt = np.full((rows, 2), -1)  # each episode's level, and whether it was eased
 
     def __call__(self, board: Board) -> None:
@@ -71,19 +71,14 @@ def _tally(board: Board, rows: Ints, level: int, dealt: Ints) -> tuple[int, int,
 
 @Kernel
 def _ease(
-    rules: Rules,
-    board: Board,
-    rows: Ints,
-    level: int,
-    scratch: tuple[Workspace, Script],
-    dealt: Ints,
+    rules: Rules, board: Board, rows: Ints, level: int, scratch: Scratch, dealt: Ints
 ) -> None:
-    work, script = scratch
+    script = scratch[1]
     for row in rows:
         dealt[row, 0], dealt[row, 1] = level, 0
-        text, target, out_of_turn = board.text[row], target_of(board, row), 1
+        text, out_of_turn = board.text[row], 1
         while out_of_turn:  # an edit out of turn, made for room, calls for a new plan
-            distance = plan(rules, board.context[row], text_of(board, row), target, work, script)
+            distance = plan_row(rules, board, row, scratch)
             shift = out_of_turn = 0
             for index in range(distance - level):
                 out_of_turn = next_edit(rules, board.length[row], script[index:])

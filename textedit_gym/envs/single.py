@@ -77,7 +77,7 @@ class EditEnv(gym.Env[Ints, Ints]):
         if self.reward.terms:
             seen = self.reward.look(self.engine.board)
             outcome = self.engine.step(action)
-            reward = self.reward.pay(self.engine.board, seen).item()
+            reward = self.reward.pay(self.engine.board, seen, outcome).item()
         else:
             outcome = self.engine.step(action)
             reward = self._by_outcome[outcome]

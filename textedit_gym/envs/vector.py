@@ -83,7 +83,7 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
             raise ResetNeeded("reset the finished copies with options={'reset_mask': ...} first")
         seen = self.reward.look(engine.board)
         union = engine.step(actions)
-        rewards = self.reward.pay(engine.board, seen)
+        rewards = self.reward.pay(engine.board, seen, union)
         if union & WAITING:
             engine.dealer(engine.board)
         terminated, truncated, success, invalid = _unpack(outcome)

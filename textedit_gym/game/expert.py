@@ -10,8 +10,23 @@ from textedit_gym.game.edits import DONE, splice_at
 from textedit_gym.game.optimal import list_optimal
 from textedit_gym.game.rules import Rules
 from textedit_gym.game.scripts import OUT_OF_REACH, next_edit, plan
-from textedit_gym.jit import Kernel
+from textedit_gym.jit import Kernel, inline
 from textedit_gym.text.texts import ABSENT
+
+Scratch = tuple[Workspace, Script]
+
+
+def scratch_for(rules: Rules) -> Scratch:
+    return Workspace.sized_for(rules), np.empty((2 * rules.max_length, 3), np.int32)
+
+
+@inline
+def plan_row(rules: Rules, board: Board, row: int, scratch: Scratch) -> int:
+    """Write a row's shortest script into the scratch. Return its length or OUT_OF_REACH."""
+    if board.target_length[row] == ABSENT:
+        return OUT_OF_REACH
+    text, target = text_of(board, row), target_of(board, row)
+    return plan(rules, board.context[row], text, target, scratch[0], scratch[1])
 
 
 class Expert:
@@ -19,8 +34,7 @@ class Expert:
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
-        self._work = Workspace.sized_for(rules)
-        self._script = np.empty((2 * rules.max_length, 3), np.int32)
+        self._scratch = scratch_for(rules)
 
     def __reduce__(self) -> tuple[type["Expert"], tuple[Rules]]:
         return Expert, (self._rules,)  # scratch memory is not worth copying
@@ -30,14 +44,15 @@ class Expert:
         rows = len(board.length)
         actions = np.empty((rows, slot_count(self._rules)), np.int64)
         distances = np.empty(rows, np.int64)
-        _advise.unchecked(self._rules, board, self._work, self._script, actions, distances)
+        _advise.unchecked(self._rules, board, self._scratch, actions, distances)
         return actions, distances
 
     def all_optimal_actions(self, board: Board) -> tuple[Ints, Ints]:
         """Every action that begins a shortest script, sorted, row after row: its row, and it."""
         shape = (len(board.length), *slot_sizes(self._rules))
+        work = self._scratch[0]
         found = np.empty((8 * shape[0] + 64, len(shape)), np.int64)
-        while (count := list_optimal.unchecked(self._rules, board, self._work, found)) > len(found):
+        while (count := list_optimal.unchecked(self._rules, board, work, found)) > len(found):
             found = np.empty((count, len(shape)), np.int64)
         keys = np.sort(np.ravel_multi_index(tuple(found[:count].T), shape))
         rows, *slots = np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], shape)
@@ -45,16 +60,11 @@ class Expert:
 
 
 @Kernel
-def _advise(
-    rules: Rules, board: Board, work: Workspace, script: Script, actions: Ints, distances: Ints
-) -> None:
+def _advise(rules: Rules, board: Board, scratch: Scratch, actions: Ints, distances: Ints) -> None:
     for row in range(len(actions)):
-        context, text = board.context[row], text_of(board, row)
-        distance = OUT_OF_REACH
-        if board.target_length[row] != ABSENT:
-            distance = plan(rules, context, text, target_of(board, row), work, script)
+        distances[row] = plan_row(rules, board, row, scratch)
         start, stop, token = DONE
-        if distance > 0:
-            start, stop, token = splice_at(script, next_edit(rules, len(text), script))
-        encode(rules, context, start, stop, token, actions[row])
-        distances[row] = distance
+        if distances[row] > 0:
+            script = scratch[1]
+            start, stop, token = splice_at(script, next_edit(rules, board.length[row], script))
+        encode(rules, board.context[row], start, stop, token, actions[row])

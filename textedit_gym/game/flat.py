@@ -32,13 +32,17 @@ class ActionList:
         self._keys = np.flatnonzero(formed)
         actions = np.argwhere(formed)
         self._splices = game.splices(actions)
-        self._actions = np.vstack([actions, np.full(len(self._sizes), -1)])  # the last is nonsense
+        nonsense = np.full(len(self._sizes), -1)
+        self._actions = np.ascontiguousarray(np.vstack([actions, nonsense]))
 
     def __len__(self) -> int:
         return len(self._keys)
 
     def actions(self, numbers: object, shape: tuple[int, ...]) -> Ints:
         """The action of each number. One that is not in the list gets one that makes no sense."""
+        if shape == () and isinstance(numbers, int | np.integer) and 0 <= numbers < len(self._keys):
+            action: Ints = self._actions[int(numbers)].copy()
+            return action
         unsigned = checked_integers(numbers, shape, "a flat action").view(np.uint64)
         places = np.minimum(unsigned, np.uint64(len(self))).view(np.int64)
         return self._actions.take(places.reshape(shape), axis=0)

@@ -12,7 +12,7 @@ from textedit_gym.arrays import Floats, Ints, Tokens
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.game.board import INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING, Board
 from textedit_gym.game.game import Game
-from textedit_gym.rewards.terms import Term
+from textedit_gym.rewards.terms import Term, add_to
 from textedit_gym.text.texts import ABSENT
 
 P = ParamSpec("P")
@@ -57,12 +57,12 @@ class FunctionTerm(Term):
     def look(self, board: Board) -> Tokens | None:
         return board.text.copy() if self._looks else None
 
-    def pay(self, board: Board, seen: Tokens) -> Floats:
-        paid = np.zeros(len(board.outcome))
-        if len(rows := (board.outcome & WAITING == 0).nonzero()[0]):
+    def pay(self, board: Board, seen: Tokens, weight: float, paid: Floats) -> None:
+        if len(rows := (board.outcome < WAITING).nonzero()[0]):
             columns = {name: self._column(name, board, seen, rows) for name in self._names}
-            paid[rows] = self._checked(self._call(columns, len(rows)), len(rows))
-        return paid
+            values = self._checked(self._call(columns, len(rows)), len(rows))
+            if not add_to.unchecked(rows, values, weight, paid):
+                raise self._complaint(values.tolist(), len(rows))
 
     def _column(self, name: str, board: Board, before: Tokens, rows: Ints) -> Any:
         if name in _FLAGS:
@@ -89,10 +89,12 @@ class FunctionTerm(Term):
             array = np.asarray(values)
         except ValueError:  # items of unequal length
             array = np.empty(0)
-        numbers = array.shape == (count,) and array.dtype.kind in "biuf"
-        if not (numbers and np.isfinite(array).all()):
-            raise InputError(
-                f"{self._title} must give one finite number for each text, "
-                f"but for {count:,} it gave {reprlib.repr(values)}"
-            )
-        return array
+        if array.shape != (count,) or array.dtype.kind not in "biuf":
+            raise self._complaint(values, count)
+        return array.astype(np.float64)
+
+    def _complaint(self, values: object, count: int) -> InputError:
+        return InputError(
+            f"{self._title} must give one finite number for each text, "
+            f"but for {count:,} it gave {reprlib.repr(values)}"
+        )

@@ -9,7 +9,7 @@ from textedit_gym.game.game import Game
 from textedit_gym.rewards import terms
 from textedit_gym.rewards.functions import FunctionTerm, RewardFunction
 
-REWARDS: dict[str, Callable[[Game], terms.Term]] = {
+REWARDS: dict[str, Callable[[Game], terms.AnyTerm]] = {
     "success": terms.Success,
     "exact_match": terms.ExactMatch,
     "shaping": terms.Shaping,
@@ -35,7 +35,7 @@ def register_reward(name: str, function: RewardFunction) -> None:
     REWARDS[name] = partial(FunctionTerm, function)
 
 
-def term_named(name: str, game: Game) -> terms.Term:
+def term_named(name: str, game: Game) -> terms.AnyTerm:
     return REWARDS[one_of("a reward", name.lower().replace("-", "_"), REWARDS)](game)
 
 

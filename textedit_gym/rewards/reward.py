@@ -13,7 +13,7 @@ from textedit_gym.game.board import WAITING, Board
 from textedit_gym.game.game import Game
 from textedit_gym.rewards.functions import FunctionTerm, RewardFunction
 from textedit_gym.rewards.names import summands, term_named
-from textedit_gym.rewards.terms import OutcomeTerm, Term
+from textedit_gym.rewards.terms import AnyTerm, OutcomeTerm, Term
 
 RewardSpec = str | RewardFunction | Mapping[Any, float]
 """A name or a sum of names, a function, or a weight for each of several."""
@@ -39,16 +39,18 @@ class Reward:
     def look(self, board: Board) -> list[Any]:
         return [term.look(board) for term, _ in self.terms]
 
-    def pay(self, board: Board, seen: list[Any]) -> Floats:
+    def pay(self, board: Board, seen: list[Any], union: int) -> Floats:
+        """`union` is what the engine's step returned."""
         paid = self.by_outcome.take(board.outcome)
-        for (term, weight), its in zip(self.terms, seen, strict=True):
-            paid += weight * term.pay(board, its)
-        if self.terms:
-            paid[board.outcome >= WAITING] = 0
+        for index, (term, weight) in enumerate(self.terms):
+            if union & term.only_on == term.only_on:
+                term.pay(board, seen[index], weight, paid)
+        if union & WAITING and self.terms:
+            np.putmask(paid, board.outcome >= WAITING, 0)
         return paid
 
 
-def _weighted_terms(spec: object, weight: object, game: Game) -> list[tuple[Term, float]]:
+def _weighted_terms(spec: object, weight: object, game: Game) -> list[tuple[AnyTerm, float]]:
     scale = _finite(weight)
     if isinstance(spec, Mapping) and spec:
         return [found for part, its in spec.items() for found in _weighted_terms(part, its, game)]

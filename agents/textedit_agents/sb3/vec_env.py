@@ -86,7 +86,7 @@ class EditVecEnv(VecEnv):
             actions = self.action_list.actions(actions, (self.num_envs,))
         seen = self.reward.look(board)
         union = engine.step(actions)
-        rewards = self.reward.pay(board, seen)
+        rewards = self.reward.pay(board, seen, union)
         self._returns += rewards
         # Each copy needs a dictionary of its own, since wrappers write into them.
         infos = [*map(dict.copy, _INFOS.take(board.outcome).tolist())]

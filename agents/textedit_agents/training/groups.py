@@ -59,8 +59,8 @@ class GroupRelative(RewardLearner):
         while len(tries):
             states, seen = engine.observe(), self.reward.look(engine.board)
             made.append(Moves(tries, states, self._draw(states)))
-            engine.apply(self.agent.splices(states, made[-1].labels))
-            returns[tries] += self.reward.pay(engine.board, seen)
+            union = engine.apply(self.agent.splices(states, made[-1].labels))
+            returns[tries] += self.reward.pay(engine.board, seen, union)
             outcomes[tries] = engine.board.outcome
             going = np.flatnonzero(engine.board.outcome & ENDED == 0)
             engine, tries = engine.take(going), tries[going]
@@ -102,7 +102,7 @@ def advantages(returns: Floats) -> Floats:
 
     For a reward of 0 or 1, this is the gradient of the log of the chance to succeed, so a rare
     success counts most. Tries below the mean get 0: pushing them down as well has no limit, and
-    made a cloned agent collapse.
+    can make a cloned agent collapse.
     """
     gains = returns - returns.mean(axis=1, keepdims=True)
     gains *= gains > _TIE * np.abs(returns).max(axis=1, keepdims=True)
