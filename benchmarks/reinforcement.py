@@ -32,7 +32,8 @@ def _from_nothing() -> Table:
     }
     rows: list[Row] = []
     for label, options in methods.items():
-        cells = (Cell("AOR", f"{options} {s}", 5, published=False) for s in _SETTINGS.values())
+        budgets = zip(_SETTINGS.values(), (2, 5), strict=True)
+        cells = (Cell("AOR", f"{options} {s}", m, published=False) for s, m in budgets)
         rows.append([label, *map(Entry, cells)])
     return Table(["Method", *_SETTINGS], rows)
 

@@ -21,11 +21,12 @@ model = PPO(
     EditPolicy,
     envs,
     learning_rate=3e-3,
-    n_steps=8,
-    batch_size=256,
+    n_steps=16,
+    batch_size=512,
     n_epochs=1,
-    ent_coef=0.05,
-    policy_kwargs={"agent": agent},
+    gae_lambda=0.7,
+    ent_coef=0.03,
+    policy_kwargs={"agent": agent, "shared_critic": True},
     seed=0,
 )
 model.learn(steps)

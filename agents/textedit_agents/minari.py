@@ -15,7 +15,7 @@ from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_dataset import parse_dataset_id
 from minari.storage import get_dataset_path
 
-from textedit_gym.arrays import Flags, Floats, Ints
+from textedit_gym.arrays import Flags, Floats, Ints, Tokens
 from textedit_gym.demos import Demonstrations
 from textedit_gym.envs.single import EditEnv
 from textedit_gym.errors import InputError
@@ -34,7 +34,9 @@ def export_dataset(
     """
     if not isinstance(env, EditEnv) or env.spec is None:
         raise InputError("a Minari dataset needs an environment from gym.make, without wrappers")
-    arguments = {name: _storable(value) for name, value in env.spec.kwargs.items()}
+    arguments = dict(env.spec.kwargs)
+    if isinstance(data := arguments.get("data"), str | PathLike):
+        arguments["data"] = str(Path(data).expanduser().resolve())
     spec = replace(env.spec, kwargs=arguments)
     try:
         parse_dataset_id(dataset_id)
@@ -52,10 +54,6 @@ def export_dataset(
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)  # half a dataset would pass for a whole one
         raise
-
-
-def _storable(value: object) -> object:
-    return str(Path(value).resolve()) if isinstance(value, PathLike) else value
 
 
 def _episodes(env: EditEnv, demonstrations: Demonstrations) -> Iterator[EpisodeBuffer]:
@@ -79,7 +77,7 @@ def _episodes(env: EditEnv, demonstrations: Demonstrations) -> Iterator[EpisodeB
 
 
 def _replay(
-    env: EditEnv, demonstrations: Demonstrations, sources: Any, targets: Any
+    env: EditEnv, demonstrations: Demonstrations, sources: Tokens, targets: Tokens
 ) -> tuple[Floats, Flags]:
     """Each step's reward and outcome, from playing all the trajectories side by side."""
     texts = (Texts.unpad(ids, np.count_nonzero(ids, axis=1)) for ids in (sources, targets))

@@ -38,7 +38,7 @@ _REWARDED = Recipe(
     muon=True,
     average_steps=50,
 )
-_GRPO = replace(_REWARDED, options={"sources": 256, "group_size": 8})
+_GRPO = replace(_REWARDED, weight_decay=0.01, options={"sources": 256, "group_size": 8})
 _PPO = replace(_REWARDED, batch_size=512, average_steps=10)
 _ROLLOUTS = {"num_envs": 256, "n_steps": 16, "n_epochs": 1}
 

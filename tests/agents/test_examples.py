@@ -13,6 +13,7 @@ from textedit_agents.settings import Settings
 from textedit_agents.training import rollouts
 from textedit_agents.training.cloning import Cloning
 from textedit_agents.training.labelled import Labelled
+from textedit_agents.training.learner import Progress
 from textedit_agents.training.loop import Training
 from textedit_agents.training.slot_weights import slot_weights
 from textedit_gym.game.engine import Engine
@@ -153,10 +154,11 @@ def test_slot_weights_are_shares_of_the_errors_and_scale_the_loss(monkeypatch):
     monkeypatch.setattr(trainer.agent, "predict", lambda *_: (guesses[:, None], None))
     assert slot_weights(trainer.agent, epoch) == [0.25, 0.75, 2.0]
 
-    trainer.progress.slot_weights = [0, 0, 3]
+    progress = Progress(slot_weights=[0, 0, 3])
     expected = -epoch.examples.take(epoch.batches[0]).likelihoods(trainer.agent)[:, 2].sum()
-    trainer._step(epoch)
-    assert trainer.progress.loss_sum == pytest.approx(expected.item(), rel=1e-5)
+    trainer.begin(progress, quiet=True)
+    trainer.step(progress, 1e-3)
+    assert progress.loss_sum == pytest.approx(expected.item(), rel=1e-5)
 
 
 def test_the_paper_preset_weighs_slots_on_aes_and_aec():

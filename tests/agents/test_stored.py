@@ -1,11 +1,13 @@
 """What users stored with a released version must go on opening. Never regenerate these files."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from textedit_agents.runs import Run
+from textedit_agents.training import reinforcement
 from textedit_agents.training.cloning import train
 from textedit_agents.training.loop import best_entry
 from textedit_gym.demos import read_demonstrations
@@ -14,7 +16,9 @@ from textedit_gym.tasks import load_task
 STORED = Path(__file__).parents[1] / "stored"
 
 
-@pytest.mark.parametrize("name", ["1-splicer", "1-d2", "2-pointer-aes", "2-pointer-aec", "2-ar"])
+@pytest.mark.parametrize(
+    "name", ["1-splicer", "1-d2", "2-pointer-aes", "2-pointer-aec", "2-ar", "3-grpo"]
+)
 def test_a_run_scores_what_it_did_in_training(name):
     run = Run(STORED / f"run-{name}")
     assert run.score(run.pairs("val")) == best_entry(run.log)["validation"]
@@ -30,6 +34,16 @@ def test_an_unfinished_run_goes_on(name, tmp_path):
     assert after.manifest.recipe == before.manifest.recipe
     assert after.log[: len(logged)] == logged
     assert after.log[len(logged)]["loss"] < logged[0]["loss"] / 2  # it did not start afresh
+
+
+@pytest.mark.parametrize("algorithm", ["grpo", "ppo"])
+def test_an_unfinished_run_on_a_reward_goes_on(algorithm, tmp_path):
+    folder = shutil.copytree(STORED / f"unfinished-3-{algorithm}", tmp_path / "run")
+    settings, logged = Run(folder).manifest.settings, Run(folder).log
+    after = reinforcement.train(replace(settings, init=STORED / settings.init), folder, quiet=True)
+    assert after.manifest.finished
+    assert after.log[: len(logged)] == logged
+    assert after.log[len(logged)]["samples"] > logged[-1]["samples"] > 0
 
 
 @pytest.mark.parametrize("env_id", ["AOR-v0", "AES-v0", "AEC-v0"])

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3 import DQN, PPO
+from stable_baselines3 import A2C, DQN, PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.evaluation import evaluate_policy
 from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
+from tests.oracles import toy_env
 from textedit_agents.models import untrained
 from textedit_agents.runs import Run
 from textedit_agents.sb3 import EditPolicy, EditVecEnv, ExpertPolicy, TokenFeatures
@@ -116,8 +117,6 @@ def test_actions_are_drawn_with_the_probabilities_that_they_are_scored_with(env_
 @pytest.mark.parametrize("design", ["insert", "span", "general"])
 @pytest.mark.parametrize("length", [0, 1, 3, 4])
 def test_our_heads_give_all_their_probability_to_just_the_legal_actions(name, design, length):
-    from tests.oracles import toy_env
-
     env = FlatActions(toy_env("ab", design, "span" if design == "span" else "lcs", max_length=4))
     observation, _ = env.reset(options={"source": "a " * length})
     policy = policy_of(untrained(env.engine.game, name), env.unwrapped)
@@ -142,6 +141,14 @@ def test_the_entropys_gradient_raises_the_entropy():
         entropies.append(entropy.item())
     assert entropies[0] < 1
     assert entropies[-1] == pytest.approx(np.log(1 + 3 * 5), abs=0.1)
+
+
+def test_a2c_trains_the_agent_too():
+    envs = EditVecEnv("AEC-v0", 8, reward="shaping", **SMALL)
+    agent = untrained(envs.task.game)
+    before = agent.start_head.weight.clone()
+    A2C(EditPolicy, envs, policy_kwargs={"agent": agent}, device="cpu").learn(80)
+    assert not torch.equal(agent.start_head.weight, before)
 
 
 def built(kind, flat):

@@ -26,7 +26,7 @@ _FIELDS = ("goal", "text", "positions", "context", "feedback", "actions", "steps
 _MALFORMED = "Your last reply was not an action, so nothing changed.\n"
 _SENSELESS = "Your last action did not fit the text, so nothing changed.\n"
 _LABEL = re.compile(r"[\s*]*(?:action|answer)[\s*]*:(?:\*\*)?", re.IGNORECASE)
-_DRESSED = re.compile(r"(\*\*|`+|\"|'|)(.*?)\.?\1\.?")
+_DRESSED = re.compile(r"(\*\*|`{1,3}|\"|'|)(.*?)\.?\1\.?")
 _LONGEST_ACTION = 1000
 
 

@@ -32,10 +32,15 @@ from textedit_gym.errors import InputError
 def textedit(plugins: Sequence[Path]) -> None:
     """Text editing as a game: play it, export its data, and train agents to edit for you."""
     for path in plugins:
-        loader = SourceFileLoader(f"textedit_plugin_{path.stem}", str(path))
-        sys.modules[loader.name] = module = ModuleType(loader.name)
-        module.__file__ = str(path)
-        loader.exec_module(module)
+        _run_plugin(path.resolve())
+
+
+def _run_plugin(path: Path) -> None:
+    sys.path.append(str(path.parent))  # as a script may, it can import the files beside it
+    loader = SourceFileLoader(f"textedit_plugin_{path.stem}", str(path))
+    sys.modules[loader.name] = module = ModuleType(loader.name)
+    module.__file__ = str(path)
+    loader.exec_module(module)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

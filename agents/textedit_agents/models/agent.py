@@ -72,12 +72,8 @@ class Agent(nn.Module, ABC):
 
     @classmethod
     def grown(cls, sizes: dict[str, Any]) -> dict[str, Any]:
-        """The sizes for going on from such a model on fresh pairs, which reward more capacity."""
+        """The sizes for going on from such a model on fresh pairs. Its weights must still fit."""
         return sizes
-
-    def inherit(self, start: "Agent") -> None:
-        """Take the weights of a model of this one's sizes, or of those that it has grown from."""
-        self.load_state_dict(start.state_dict())
 
     def precision(self) -> torch.autocast:
         """The context to run the network in."""

@@ -20,8 +20,8 @@ _CRITIC_WIDTH = 64
 class EditPolicy(ActorCriticPolicy):
     """Acts by `agent`, and trains it in place. Give it as `policy_kwargs={"agent": ...}`.
 
-    The critic reads the agent's features but does not train them, so that its first, random
-    errors cannot undo what was cloned.
+    The critic reads the agent's features. It trains them only if `shared_critic`, which helps an
+    untrained agent; by default, a new critic's errors cannot undo what was cloned.
     """
 
     def __init__(
@@ -30,6 +30,7 @@ class EditPolicy(ActorCriticPolicy):
         action_space: gym.Space[Any],
         lr_schedule: Schedule = lambda _: 1e-3,
         agent: Agent | None = None,
+        shared_critic: bool = False,
         **kwargs: Any,
     ) -> None:
         if not isinstance(agent, Agent):
@@ -42,6 +43,7 @@ class EditPolicy(ActorCriticPolicy):
                 f"the agent plays {ours[0]} by {ours[1]}, but the environment has "
                 f"{observation_space} and {action_space}; give it the agent's arguments"
             )
+        self.shared_critic = shared_critic
         vars(self)["_given"] = agent  # the base class calls `_build` before a module can be kept
         super().__init__(observation_space, action_space, lr_schedule, **kwargs)
 
@@ -58,7 +60,8 @@ class EditPolicy(ActorCriticPolicy):
         self.optimizer = self.optimizer_class(self.parameters(), **options)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return super()._get_constructor_parameters() | {"agent": self.agent}
+        ours = {"agent": self.agent, "shared_critic": self.shared_critic}
+        return super()._get_constructor_parameters() | ours
 
     def forward(self, obs: Tensor, deterministic: bool = False) -> tuple[Tensor, Tensor, Tensor]:
         choices, summary = self._read(obs)
@@ -98,6 +101,7 @@ class EditPolicy(ActorCriticPolicy):
         with self.agent.precision():
             choices = self.agent.choices(states)
         present = (states != PAD)[:, :, None]
-        features = choices.features.detach().float() * present
+        features = choices.features if self.shared_critic else choices.features.detach()
+        features = features.float() * present
         mean = features.sum(dim=1) / present.sum(dim=1).clamp(min=1)
         return choices, torch.cat([mean, features.amax(dim=1)], dim=1)

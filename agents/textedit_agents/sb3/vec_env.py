@@ -14,7 +14,7 @@ from textedit_gym.arrays import Bools, Ints
 from textedit_gym.curricula import Curriculum
 from textedit_gym.envs import parts, rendering
 from textedit_gym.errors import whole_number
-from textedit_gym.game.board import ENDED, WAITING
+from textedit_gym.game.board import ENDED
 from textedit_gym.game.flat import ActionList
 from textedit_gym.game.scripts import OUT_OF_REACH
 from textedit_gym.rewards import Reward, RewardSpec
@@ -109,8 +109,7 @@ class EditVecEnv(VecEnv):
             info["terminal_observation"] = observation
             info["episode"] = {"r": total, "l": length, "t": now}
         self._returns[rows] = 0
-        board.outcome[rows] |= WAITING
-        self.engine.dealer(board)
+        self.engine.reset(dones)
 
     def close(self) -> None:
         """There is nothing to release."""

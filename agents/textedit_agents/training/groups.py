@@ -4,10 +4,11 @@ It needs no critic, since the group is the baseline. A group whose tries all ear
 nothing and costs no gradient, so training goes to the sources that the agent gets wrong at times.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from textedit_agents.models import Agent
 from textedit_agents.models.agent import CHUNK
@@ -23,6 +24,7 @@ from textedit_gym.game.engine import Engine
 from textedit_gym.game.streams import independent_streams
 from textedit_gym.tasks.task import Task
 
+_MOST_TOKENS = 2**25  # in the states of one step, should every try run to its end
 _TIE = 1e-9  # sums of the same rewards in another order may differ by this much
 
 
@@ -35,7 +37,9 @@ class Moves(NamedTuple):
 class GroupRelative(RewardLearner):
     def __init__(self, manifest: Manifest, task: Task, agent: Agent) -> None:
         super().__init__(manifest, task, agent)
-        self._size, sources = self.recipe.options["group_size"], self.recipe.options["sources"]
+        self._size, rules = self.recipe.options["group_size"], task.game.rules
+        tokens = self._size * min(rules.max_steps, 2 * rules.max_length) * rules.observation_length
+        sources = max(1, min(self.recipe.options["sources"], _MOST_TOKENS // tokens))
         self._dealt = build_engine(task, "train", self.settings.fresh, self.curriculum, sources)
         self.optimizer = Optimizer(agent, self.recipe)
 
@@ -93,7 +97,7 @@ class GroupRelative(RewardLearner):
             shares = (weights[kept[rows]] / weights[kept[rows]].sum()).astype(np.float32)
             self.optimizer.descend(-scores @ self._tensor(shares), learning_rate)
 
-    def _tensor(self, array: np.typing.NDArray[np.number]) -> torch.Tensor:
+    def _tensor(self, array: NDArray[Any]) -> torch.Tensor:
         return torch.from_numpy(array).to(self.agent.device)
 
 

@@ -36,7 +36,7 @@ class ProximalPolicy(RewardLearner):
             batch_size=self.recipe.batch_size,
             max_grad_norm=self.recipe.gradient_clip,
             stats_window_size=self.envs.num_envs * options["n_steps"],
-            policy_kwargs={"agent": agent},
+            policy_kwargs={"agent": agent, "shared_critic": self.settings.init is None},
             device=agent.device,
             **options,
         )

@@ -34,7 +34,7 @@ def describe_run(settings: Settings) -> tuple[Manifest, Task]:
 def take_weights(agent: Agent, folder: str | PathLike[str]) -> str:
     """Make the agent play as that run's does. Return a digest of the run's weights."""
     start = Run(folder)
-    agent.inherit(start.agent)
+    agent.load_state_dict(start.agent.state_dict())
     return start.digest()
 
 
