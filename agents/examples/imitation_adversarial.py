@@ -22,7 +22,7 @@ from textedit_gym.wrappers import FixedHorizon
 
 HORIZON = 4
 
-steps = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
+steps = int(sys.argv[1]) if len(sys.argv) > 1 else 50_000
 torch.manual_seed(0)
 setting: dict[str, Any] = {"num_integers": 3, "num_pairs": 100, "max_steps": HORIZON}
 task = load_task("AOR-v0", **setting)

@@ -14,7 +14,7 @@ from textedit_agents.playing import score
 from textedit_agents.sb3 import EditPolicy, EditVecEnv
 from textedit_gym.demos import augment, demonstrate
 
-batches = int(sys.argv[1]) if len(sys.argv) > 1 else 4000
+batches = int(sys.argv[1]) if len(sys.argv) > 1 else 2000
 began = time.monotonic()
 torch.manual_seed(0)
 envs = EditVecEnv("AES-v0", data=sys.argv[2] if len(sys.argv) > 2 else None)

@@ -14,7 +14,7 @@ from textedit_agents.models import untrained
 from textedit_agents.playing import score
 from textedit_agents.sb3 import EditPolicy, EditVecEnv
 
-steps = int(sys.argv[1]) if len(sys.argv) > 1 else 5000
+steps = int(sys.argv[1]) if len(sys.argv) > 1 else 3000
 torch.manual_seed(0)
 random = np.random.default_rng(0)
 # Under the general design, the expert can undo the learner's mistakes.

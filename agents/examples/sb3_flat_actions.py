@@ -19,12 +19,13 @@ ENV = "AOR-v0"
 SETTING: dict[str, Any] = {
     "num_integers": 3,
     "num_pairs": 100,
-    "reward": "success + 0.05 * shaping",
+    "design": "general",  # a mistake can be undone, so shaping does not frighten the agent off
+    "reward": "success + shaping",
 }
 NETWORK = {"features_extractor_class": TokenFeatures}
 
 if __name__ == "__main__":  # the subprocesses import this file
-    steps = int(sys.argv[1]) if len(sys.argv) > 1 else 300_000
+    steps = int(sys.argv[1]) if len(sys.argv) > 1 else 200_000
 
     engine = EditVecEnv(ENV, 64, flat=True, **SETTING)
     masked = MaskablePPO(
@@ -40,6 +41,8 @@ if __name__ == "__main__":  # the subprocesses import this file
         workers,
         1e-3,
         learning_starts=100,
+        gamma=0.5,  # shaping pays each edit at once
+        exploration_fraction=0.7,
         target_update_interval=500,
         policy_kwargs=NETWORK,
         seed=0,
