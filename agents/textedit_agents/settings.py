@@ -77,4 +77,5 @@ class Settings:
             raise InputError("a run stores its reward by name; name yours with register_reward")
         for name in _CLONING:
             if getattr(self, name) != getattr(Settings, name):
-                raise InputError(f"--{name.replace('_', '-')} is for cloning, not for {algorithm}")
+                option = "no-" * (getattr(self, name) is False) + name.replace("_", "-")
+                raise InputError(f"--{option} is for cloning, not for {algorithm}")

@@ -147,10 +147,16 @@ def test_cloning_goes_on_from_a_run_too(weak, tmp_path):
 @given(
     st.lists(st.lists(st.integers(-3, 3), min_size=4, max_size=4), min_size=1), st.floats(0.01, 99)
 )
-def test_advantages_share_one_among_the_tries_above_the_mean_at_any_scale(groups, scale):
+def test_advantages_go_to_the_tries_above_the_mean_at_any_scale(groups, scale):
+    least = 3 * max(max(returns) - min(returns) for returns in groups)
     for returns, found in zip(groups, advantages(scale * np.array(groups)), strict=True):
         gains = [max(4 * value - sum(returns), 0) for value in returns]
-        assert found == pytest.approx([gain / (sum(gains) or 1) for gain in gains])
+        assert found == pytest.approx([gain / max(sum(gains), least, 1) for gain in gains])
+
+
+def test_a_rare_success_counts_most_and_a_quick_failure_hardly_at_all():
+    found = advantages(np.array([[1, 0, 0, 0], [1, 1, 0, 0], [1, 1, 1, 1], [0, -0.1, -0.1, -0.1]]))
+    np.testing.assert_allclose(found[:, 0], [1, 0.5, 0, 0.1])
 
 
 @pytest.mark.parametrize(

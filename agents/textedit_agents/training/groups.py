@@ -102,7 +102,7 @@ class GroupRelative(RewardLearner):
 
 
 def advantages(returns: Floats) -> Floats:
-    """How far each try beat its group's mean, as shares that add up to 1: [groups, tries].
+    """How far each try beat its group's mean, as shares of at most 1: [groups, tries].
 
     For a reward of 0 or 1, this is the gradient of the log of the chance to succeed, so a rare
     success counts most. Tries below the mean get 0: pushing them down as well has no limit, and
@@ -110,7 +110,10 @@ def advantages(returns: Floats) -> Floats:
     """
     gains = returns - returns.mean(axis=1, keepdims=True)
     gains *= gains > _TIE * np.abs(returns).max(axis=1, keepdims=True)
-    totals = gains.sum(axis=1, keepdims=True)
+    # A group whose tries differ by little, such as an edit's cost, must not count as much as one
+    # with the batch's widest difference: among failures, that would teach giving up early.
+    least = np.ptp(returns, axis=1).max() * (1 - 1 / returns.shape[1])
+    totals = np.maximum(gains.sum(axis=1, keepdims=True), least)
     shares: Floats = gains / np.where(totals > 0, totals, 1)
     return shares
 
