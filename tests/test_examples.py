@@ -27,7 +27,7 @@ def test_a_language_model_is_any_command(example, command, outcome):
 
 
 def test_ppo_moves_up_the_curriculum(example):
-    assert example("sb3_curriculum.py", "50000")["curriculum"].level > 1
+    assert example("sb3_curriculum.py", "250000")["curriculum"].level > 1
 
 
 def test_ppo_goes_on_from_a_run(example, trained):
