@@ -34,10 +34,7 @@ def export_dataset(
     """
     if not isinstance(env, EditEnv) or env.spec is None:
         raise InputError("a Minari dataset needs an environment from gym.make, without wrappers")
-    arguments = dict(env.spec.kwargs)
-    if isinstance(data := arguments.get("data"), str | PathLike):
-        arguments["data"] = str(Path(data).expanduser().resolve())
-    spec = replace(env.spec, kwargs=arguments)
+    spec = replace(env.spec, kwargs=_stored_arguments(env, env.spec.kwargs))
     try:
         parse_dataset_id(dataset_id)
         spec.to_json()
@@ -54,6 +51,19 @@ def export_dataset(
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)  # half a dataset would pass for a whole one
         raise
+
+
+def _stored_arguments(env: EditEnv, given: dict[str, Any]) -> dict[str, Any]:
+    """A dataset is made to be shared, so it holds no pairs but those of the split in play."""
+    if (data := given.get("data")) is None:
+        return given
+    if isinstance(data, str | PathLike):
+        return given | {"data": str(Path(data).expanduser().resolve())}
+    split, strings = given.get("split", "train"), env.task.game.strings
+    pairs = env.task.pairs(split)
+    played = [*zip(strings(pairs.sources), strings(pairs.targets), strict=True)]
+    # Fresh pairs could no longer avoid the held-out ones.
+    return given | env.task.arguments | {"data": {split: played}, "fresh": False}
 
 
 def _episodes(env: EditEnv, demonstrations: Demonstrations) -> Iterator[EpisodeBuffer]:

@@ -46,6 +46,15 @@ def test_an_exported_dataset_loads_and_replays(env_id, reward):
     assert replayed("tests/expert-v0") == made.num_trajectories
 
 
+def test_a_dataset_holds_no_held_out_pair(tmp_path):
+    data = {"train": [("20 20", "20 == 20")], "test": [("7 2 14", "7 * 2 == 14")]}
+    env = gym.make("AOR-v0", data=data, num_integers=3)
+    export_dataset("memory-v0", env, demonstrations(env))
+    stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*.*"))
+    assert (b"20 == 20" in stored, b"7 * 2" in stored) == (True, False)
+    assert replayed("memory-v0") == 1
+
+
 def test_the_command_exports_a_folder_and_overwrites_nothing(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for side, text in {"x": "2 3 5", "y": "2+3=5"}.items():
