@@ -91,6 +91,15 @@ class Manifest:
         if data is not None and not Path(data).exists():
             raise InputError(f"the run's data is no longer at {data}; name its folder with --data")
 
+    def check_donor(self, folder: str | PathLike[str], taker: "Manifest") -> None:
+        """Refuse to give the weights of the run in this folder to a run that they would spoil."""
+        if not self.finished:
+            raise InputError(f"{folder} has not finished training; run its `train` command again")
+        if (self.fingerprint, self.vocabulary) != (taker.fingerprint, taker.vocabulary):
+            raise InputError(
+                f"{folder} was trained with other pairs, and may have seen held-out ones"
+            )
+
     def build_agent(self, task: Task) -> Agent:
         if list(task.game.vocabulary.tokens) != self.vocabulary:
             raise InputError("the run's vocabulary is not that of its settings")

@@ -119,8 +119,7 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         return self.engine.expert.advise(self.engine.board)[0]
 
     def optimal_actions(self) -> list[Ints]:
-        rows, actions = self.engine.expert.all_optimal_actions(self.engine.board)
-        return np.split(actions, np.flatnonzero(np.diff(rows)) + 1)
+        return self.engine.expert.optimal_actions_by_row(self.engine.board)
 
     def action_masks(self) -> Bools:
         return self.engine.action_masks()

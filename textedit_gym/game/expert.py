@@ -58,6 +58,10 @@ class Expert:
         rows, *slots = np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], shape)
         return rows, np.stack(slots, axis=1)
 
+    def optimal_actions_by_row(self, board: Board) -> list[Ints]:
+        rows, actions = self.all_optimal_actions(board)
+        return np.split(actions, np.flatnonzero(np.diff(rows)) + 1)
+
 
 @Kernel
 def _advise(rules: Rules, board: Board, scratch: Scratch, actions: Ints, distances: Ints) -> None:

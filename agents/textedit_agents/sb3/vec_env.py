@@ -165,8 +165,7 @@ class EditVecEnv(VecEnv):
         return self._spelt(self.engine.expert.advise(self.engine.board)[0])
 
     def _optimal_actions(self) -> list[Ints]:
-        rows, actions = self.engine.expert.all_optimal_actions(self.engine.board)
-        return np.split(self._spelt(actions), np.flatnonzero(np.diff(rows)) + 1)
+        return [*map(self._spelt, self.engine.expert.optimal_actions_by_row(self.engine.board))]
 
     def _spelt(self, actions: Ints) -> Ints:
         return actions if self.action_list is None else self.action_list.numbers(actions)

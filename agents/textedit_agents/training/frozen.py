@@ -14,10 +14,7 @@ def freeze_encoder(agent: Agent, manifest: Manifest, folder: str | PathLike[str]
     theirs = donor.manifest
     if not (isinstance(agent, PaperAgent) and isinstance(donor.agent, PaperAgent)):
         raise InputError(f"{folder} is a run of {theirs.settings.agent}, which has no encoder")
-    if not theirs.finished:
-        raise InputError(f"{folder} has not finished training; run its `train` command again")
-    if (theirs.fingerprint, theirs.vocabulary) != (manifest.fingerprint, manifest.vocabulary):
-        raise InputError(f"{folder} was trained with other pairs, and may have seen held-out ones")
+    theirs.check_donor(folder, manifest)
     for size in ("width", "layers"):
         if (found := theirs.sizes[size]) != (wanted := manifest.sizes[size]):
             raise InputError(f"the encoder of {folder} has {size} {found}, but {wanted} is needed")

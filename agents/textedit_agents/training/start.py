@@ -20,13 +20,10 @@ def describe_run(settings: Settings) -> tuple[Manifest, Task]:
         return Manifest.describe(settings, task), task
     folder = Path(settings.init).expanduser()
     start = Manifest.read(folder)
-    if not start.finished:
-        raise InputError(f"{folder} has not finished training; run its `train` command again")
     settings = _inherited(settings, start, folder)
     task = load_task(settings.env, **settings.arguments)
     manifest = Manifest.describe(settings, task)
-    if manifest.fingerprint != start.fingerprint:
-        raise InputError(f"{folder} was trained with other pairs, and may have seen held-out ones")
+    start.check_donor(folder, manifest)
     sizes = AGENTS[settings.agent].grown(start.sizes) if settings.fresh else start.sizes
     return replace(manifest, sizes=sizes), task
 
