@@ -39,6 +39,6 @@ $(BIN)/pip:
 
 $(OLD)/.installed: setup.cfg constraints.txt
 	$(PYTHON) -m venv $(OLD)
-	$(OLD)/bin/pip install --constraint constraints.txt --editable '.[imitation,minari]' hypothesis pytest rapidfuzz
+	$(OLD)/bin/pip install --constraint constraints.txt --editable '.[imitation,minari]' hypothesis pytest
 	$(OLD)/bin/python -c 'import imitation'
 	touch $@

@@ -19,7 +19,7 @@ from textedit_agents.sb3 import EditPolicy, EditVecEnv
 from textedit_gym.arrays import Tokens
 from textedit_gym.curricula import DifficultyCurriculum
 from textedit_gym.rewards import batched
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 from textedit_gym.wrappers import FlatActions, TextInterface
 
 SB3_COPIES, SB3_STEPS, PEER_STEPS = 256, 500, 20
@@ -117,7 +117,7 @@ def main(rounds: int, out: Path | None, **setting: int | None) -> None:
         steps = SB3_STEPS / PEER_STEPS if kind == "VecEnv" else 1
         results.setdefault(row, {})[env_id] = steps * timing["peer"] / timing["ours"]
 
-    for env_id in TASKS:
+    for env_id in ARITHMETIC:
         for name, variant in VARIANTS.items():
             if name != "verifier" or load_task(env_id).game.verifier:
                 for kind, job in ours(env_id, setting | variant).items():
@@ -128,10 +128,10 @@ def main(rounds: int, out: Path | None, **setting: int | None) -> None:
             compare(f"single, {wrapper.__name__}", env_id, "single", job)
         results.setdefault("share of PPO's time", {})[env_id] = share_of_ppo(env_id, setting)
 
-    click.echo(f"| | {' | '.join(TASKS)} |\n|{'---|' * (len(TASKS) + 1)}")
+    click.echo(f"| | {' | '.join(ARITHMETIC)} |\n|{'---|' * (len(ARITHMETIC) + 1)}")
     for row, found in sorted(results.items(), key=lambda item: item[0].partition(",")[0]):
         form = "{:.1%}" if row.startswith("share") else "{:.3g}x"
-        cells = (form.format(found[env_id]) if env_id in found else "" for env_id in TASKS)
+        cells = (form.format(found[env_id]) if env_id in found else "" for env_id in ARITHMETIC)
         click.echo(f"| {row} | {' | '.join(cells)} |")
     if out:
         out.write_text(json.dumps(results, indent=1) + "\n")

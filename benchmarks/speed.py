@@ -21,7 +21,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from textedit_gym.demos import augment, demonstrate
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 from textedit_gym.tasks.task import Task
 
 Job = Callable[[], object]
@@ -143,7 +143,7 @@ def main(data: Path | None, rounds: int, out: Path | None, **setting: int | None
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     results: dict[str, dict[str, Timing]] = {}
-    for env_id in TASKS:
+    for env_id in ARITHMETIC:
         arguments: dict[str, Any] = {key: value for key, value in setting.items() if value}
         if data:
             arguments["data"] = str(data / env_id[:3].lower())
@@ -158,7 +158,7 @@ def main(data: Path | None, rounds: int, out: Path | None, **setting: int | None
         }
         for name, timing in timings.items():
             results.setdefault(name, {})[env_id] = timing
-    click.echo(f"| | {' | '.join(TASKS)} |\n|{'---|' * (len(TASKS) + 1)}")
+    click.echo(f"| | {' | '.join(ARITHMETIC)} |\n|{'---|' * (len(ARITHMETIC) + 1)}")
     for name, row in results.items():
         click.echo(f"| {name} | {' | '.join(describe(name, cell) for cell in row.values())} |")
     if out:

@@ -14,7 +14,7 @@ from textedit_agents.settings import Settings
 from textedit_agents.training.cloning import train
 from textedit_agents.training.loop import CHECKPOINT_SECONDS
 from textedit_gym.demos import demonstrate
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 
 STATES = {"default": 8192, "paper": 512}
 
@@ -60,7 +60,7 @@ def main(seconds: float, fresh: bool, threads: int, out: Path | None) -> None:
     torch.set_num_threads(threads)
     report = {}
     click.echo("| Task | Agent | Trains | Edits |\n" + "|---" * 4 + "|")
-    for env_id in TASKS:
+    for env_id in ARITHMETIC:
         with tempfile.TemporaryDirectory() as scratch:
             warm_up = Settings(env_id, {"num_pairs": 20}, epochs=2, fresh=fresh)
             train(warm_up, Path(scratch, "warm"), quiet=True)

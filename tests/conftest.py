@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from textedit_agents.settings import Settings
 from textedit_agents.training.cloning import train
+from textedit_gym.data.noise import NOISES
 from textedit_gym.rewards.names import REWARDS
 from textedit_gym.tasks import TASKS
 
@@ -18,15 +19,21 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 EXAMPLES = Path(__file__).parents[1] / "agents" / "examples"
-PUBLISHED = Path(__file__).parents[2] / "shared" / "data" / "arithmetic"
+SHARED = Path(__file__).parents[2] / "shared" / "data"
 
 
 @pytest.fixture(scope="session")
-def published():
+def shared():
+    """The folder of the public data sets."""
+    if not SHARED.is_dir():
+        pytest.skip("the published sets are not in ../shared/data")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def published(shared):
     """The folder of the published set of an environment."""
-    if not PUBLISHED.is_dir():
-        pytest.skip("the published sets are not in ../shared/data/arithmetic")
-    return lambda env_id: PUBLISHED / env_id[:3].lower()
+    return lambda env_id: shared / "arithmetic" / env_id[:3].lower()
 
 
 @pytest.fixture(scope="session")
@@ -39,8 +46,8 @@ def trained(tmp_path_factory):
 
 @pytest.fixture
 def registries():
-    """Forget the tasks and rewards that a test registers."""
-    with patch.dict(TASKS), patch.dict(REWARDS), patch.dict(gym.registry):
+    """Forget the tasks, rewards and noises that a test registers."""
+    with patch.dict(TASKS), patch.dict(REWARDS), patch.dict(NOISES), patch.dict(gym.registry):
         yield
 
 

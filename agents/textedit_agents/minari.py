@@ -4,8 +4,6 @@ import shutil
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
@@ -15,7 +13,8 @@ from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_dataset import parse_dataset_id
 from minari.storage import get_dataset_path
 
-from textedit_gym.arrays import Flags, Floats, Ints, Tokens
+from textedit_gym.arrays import Flags, Floats, Ints
+from textedit_gym.data.reading import stored_paths
 from textedit_gym.demos import Demonstrations
 from textedit_gym.envs.single import EditEnv
 from textedit_gym.errors import InputError
@@ -55,28 +54,39 @@ def export_dataset(
 
 def _stored_arguments(env: EditEnv, given: dict[str, Any]) -> dict[str, Any]:
     """A dataset is made to be shared, so it holds no pairs but those of the split in play."""
-    if (data := given.get("data")) is None:
+    if given.get("data") is None:
         return given
-    if isinstance(data, str | PathLike):
-        return given | {"data": str(Path(data).expanduser().resolve())}
-    split, strings = given.get("split", "train"), env.task.game.strings
+    named = {name: stored_paths(given.get(name), env.task.has_noise) for name in ("data", "extra")}
+    if all(paths or given.get(name) is None for name, paths in named.items()):
+        return given | {name: paths for name, paths in named.items() if paths}
+    split, game = given.get("split", "train"), env.task.game
     pairs = env.task.pairs(split)
-    played = [*zip(strings(pairs.sources), strings(pairs.targets), strict=True)]
+    columns = (pairs.sources, pairs.targets, pairs.contexts)[: 2 + bool(game.rules.context_length)]
+    played = [*zip(*map(game.strings, columns), strict=True)]
     # Fresh pairs could no longer avoid the held-out ones.
-    return given | env.task.arguments | {"data": {split: played}, "fresh": False}
+    stored = given | env.task.arguments | {"data": {split: played}, "fresh": False}
+    if game.tokenizer is not None:
+        data = dict.fromkeys([split, "val", "train"], played)  # so that none is split off
+        stored |= {"data": data, "extra": None, "noise": None, "vocabulary": game.vocabulary.tokens}
+    return stored
 
 
 def _episodes(env: EditEnv, demonstrations: Demonstrations) -> Iterator[EpisodeBuffer]:
-    states, offsets = demonstrations.states, demonstrations.offsets
-    ends = (states[offsets[:-1]], states[offsets[1:] - 1])
-    rewards, outcomes = _replay(env, demonstrations, *ends)
-    sources, targets = map(env.vocabulary.spell, ends)
+    offsets, strings = demonstrations.offsets, env.task.game.strings
+    texts = demonstrations.texts(0, demonstrations.num_trajectories)
+    firsts, lasts = (texts.take(steps).lists() for steps in (offsets[:-1], offsets[1:] - 1))
+    ends = (Texts.pack([[*filter(None, ids)] for ids in some]) for some in (firsts, lasts))
+    pairs = Pairs(next(ends), next(ends), demonstrations.contexts)
+    rewards, outcomes = _replay(env, demonstrations, pairs)
+    options = {"source": strings(pairs.sources), "target": strings(pairs.targets)}
+    if env.task.game.rules.context_length:
+        options["context"] = strings(pairs.contexts)
     for index, (shown, actions) in enumerate(demonstrations.trajectories()):
         steps = slice(offsets[index], offsets[index + 1])
         flags = np.insert(outcomes[steps], 0, 0)  # `reset` has an info too
         yield EpisodeBuffer(
             id=index,
-            options={"source": sources[index], "target": targets[index]},
+            options={name: column[index] for name, column in options.items()},
             observations=np.vstack([shown, shown[-1:]], dtype=np.int64),
             actions=actions,
             rewards=rewards[steps],
@@ -86,16 +96,13 @@ def _episodes(env: EditEnv, demonstrations: Demonstrations) -> Iterator[EpisodeB
         )
 
 
-def _replay(
-    env: EditEnv, demonstrations: Demonstrations, sources: Tokens, targets: Tokens
-) -> tuple[Floats, Flags]:
+def _replay(env: EditEnv, demonstrations: Demonstrations, pairs: Pairs) -> tuple[Floats, Flags]:
     """Each step's reward and outcome, from playing all the trajectories side by side."""
-    texts = (Texts.unpad(ids, np.count_nonzero(ids, axis=1)) for ids in (sources, targets))
     complaint = "the demonstrations do not replay in this environment; check design and max_steps"
-    widths = (sources.shape[1:], demonstrations.actions.shape[1:])
+    widths = (demonstrations.states.shape[1:], demonstrations.actions.shape[1:])
     if widths != (env.observation_space.shape, env.action_space.shape):
         raise InputError(complaint)
-    engine = Engine.playing(env.task.game, Pairs.of(*texts))
+    engine = Engine.playing(env.task.game, pairs)
     rewards = np.zeros(len(demonstrations.actions))
     outcomes = np.zeros(len(rewards), np.uint8)
     steps: Ints = demonstrations.offsets[:-1]

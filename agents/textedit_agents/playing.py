@@ -26,14 +26,15 @@ def play(editor: Editor, engine: Engine, search: int = 1) -> Iterator[Ints]:
     `search` is the width of a beam search; 1 is greedy play.
     """
     planned = iter(beam_search(editor, engine, search).swapaxes(0, 1)) if search > 1 else None
-    outcome, observations = engine.board.outcome, engine.observe()
+    look = engine.reveal if getattr(editor, "reads_text", False) else engine.observe
+    outcome, observations = engine.board.outcome, look()
     while len(rows := np.flatnonzero(outcome & (ENDED | WAITING) == 0)):
         before = observations[rows]
         moves = editor.propose(before)[0][:, 0] if planned is None else next(planned)[rows]
         splices = np.zeros((len(outcome), *moves.shape[1:]), np.int64)
         splices[rows] = moves
         engine.apply(splices)
-        observations = engine.observe()
+        observations = look()
         changed = (observations[rows] != before).any(axis=1)
         # On an unchanged text the editor would only do the same again, until its steps ran out.
         outcome[rows[~changed]] |= WAITING
@@ -41,7 +42,7 @@ def play(editor: Editor, engine: Engine, search: int = 1) -> Iterator[Ints]:
 
 
 def edit_all(editor: Editor, pairs: Pairs, search: int = 1) -> Iterator[str]:
-    for engine in _engines(editor.game, pairs, search):
+    for engine in engines(editor.game, pairs, search):
         for _ in play(editor, engine, search):
             pass
         yield from engine.texts()
@@ -49,7 +50,7 @@ def edit_all(editor: Editor, pairs: Pairs, search: int = 1) -> Iterator[str]:
 
 def trace_all(editor: Editor, pairs: Pairs, search: int = 1) -> Iterator[tuple[list[str], str]]:
     """Each episode's states as they are rendered, and its final text."""
-    for engine in _engines(editor.game, pairs, search):
+    for engine in engines(editor.game, pairs, search):
         states = [[text] for text in engine.texts()]
         for rows in play(editor, engine, search):
             for row in rows.tolist():
@@ -66,7 +67,7 @@ def score(editor: Editor, pairs: Pairs, search: int = 1) -> dict[str, float]:
     return scores | {game.success_name: float(accepted.mean())}
 
 
-def _engines(game: Game, pairs: Pairs, search: int) -> Iterator[Engine]:
+def engines(game: Game, pairs: Pairs, search: int) -> Iterator[Engine]:
     size = min(BATCH, _BEAM_ROWS // whole_number("search", search, 1, WIDEST_SEARCH))
     for first in range(0, len(pairs), size):
         yield Engine.playing(game, pairs.take(slice(first, first + size)).without_targets())

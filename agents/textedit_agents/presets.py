@@ -5,11 +5,14 @@ from dataclasses import replace
 from textedit_agents.models import AGENTS
 from textedit_agents.models.agent import Preset
 from textedit_agents.models.paper.agents import ActionAgent, PaperAgent
+from textedit_agents.models.text.tagger import Tagger
 from textedit_agents.recipes import REWARD_RECIPES
 from textedit_agents.settings import Settings
+from textedit_gym.data.noise import NOISES
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.game.designs import slot_count
 from textedit_gym.tasks.task import Task
+from textedit_gym.tasks.text_edit import TextEditing
 
 _OVERRULED = ("loss", "rollouts", "noise", "slot_weights", "learning_rate")
 
@@ -20,6 +23,20 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
     agent = AGENTS[name]
     presets = agent.presets | (agent.fresh_presets if settings.fresh else {})
     sizes, recipe = presets[one_of(f"the preset of {name}", settings.preset, presets)]
+    if settings.pretrained is not None:
+        if agent is not Tagger:
+            raise InputError(
+                f"{name} takes no --pretrained encoder; the tagger on TextEdit-v0 does"
+            )
+        from textedit_agents.models.text.pretrained import describe
+
+        sizes, recipe = Tagger.pretrained_preset
+        if settings.init is None:  # else the sizes are that run's
+            sizes = sizes | {"pretrained": describe(str(settings.pretrained))}
+    if agent is Tagger and isinstance(task, TextEditing):
+        sizes = sizes | {"candidates": task.needed}
+        if settings.fresh or (settings.noise is False and task.has_noise):
+            raise InputError("the tagger draws new --noise for each epoch, if it is given any")
     if settings.algorithm in REWARD_RECIPES:
         if agent.one_pass:
             raise InputError(f"{name} makes all its edits at once, so it can only be cloned")
@@ -33,6 +50,8 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
     if agent.one_pass and (recipe.loss, recipe.rollouts) != ("expert", "none"):
         raise InputError(f"{name} makes all its edits at once, so it has no --loss or --rollouts")
     if settings.noise and not task.has_noise:
+        if isinstance(task, TextEditing):
+            raise InputError(f"--noise needs its kinds here: {', '.join(NOISES)}")
         raise InputError(f"the sources of {settings.env} are not token noise, so it has no --noise")
     if settings.noise and settings.fresh:
         raise InputError("--noise is for fixed pairs; --fresh already draws new sources")
@@ -41,7 +60,10 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
     if settings.slot_weights and recipe.loss != "expert":
         raise InputError("--slot-weights counts errors against one action, so needs --loss expert")
     if settings.encoder is not None and not issubclass(agent, PaperAgent):
-        raise InputError(f"{name} has no encoder to freeze; --encoder is for the paper's agents")
+        raise InputError(
+            f"{name} has no encoder to freeze; --encoder is for the paper's agents, and "
+            "--pretrained names a Hugging Face encoder"
+        )
     begun = settings.encoder is not None or settings.init is not None
     if not begun and issubclass(agent, PaperAgent) and agent.ablation:
         raise InputError(f"{name} is an ablation on a frozen encoder; name a d2 run with --encoder")

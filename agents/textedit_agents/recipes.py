@@ -12,7 +12,7 @@ class Recipe:
     """Older runs take the defaults of the fields that they lack, so these must not change."""
 
     learning_rate: float
-    batch_size: int = 256
+    batch_size: int = 256  # states, or for the tagger, tokens
     weight_decay: float = 0.0
     gradient_clip: float = 5.0
     restart_epochs: int | None = None  # the cosine's period; None stretches one over the budget
@@ -21,6 +21,7 @@ class Recipe:
     muon: bool = False  # for the hidden layers, in place of AdamW
     average_steps: int = 1  # validate and keep a moving average of about so many steps' weights
     bfloat16: bool = False  # multiply in it, where the hardware can
+    encoder_rate: float = 1.0  # the share of the learning rate that a tagger's encoder gets
 
     loss: str = "expert"  # fit the expert's one action, or all optimal actions alike
     rollouts: str = "none"  # whose moves lead to the training states

@@ -14,26 +14,30 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file
 
 from textedit_agents.devices import find_device
+from textedit_agents.editing import edit_texts, evaluate, trace_texts
 from textedit_agents.migrations import load_weights
 from textedit_agents.models import AGENTS, Agent
-from textedit_agents.playing import edit_all, score, trace_all
+from textedit_agents.models.text.tagger import Tagger
+from textedit_agents.playing import edit_all, trace_all
 from textedit_agents.presets import choose_preset
 from textedit_agents.recipes import Recipe
 from textedit_agents.settings import Settings
 from textedit_gym.atomic import replacing
+from textedit_gym.data.reading import UNSPLIT, paths_in, stored_paths
 from textedit_gym.errors import InputError, one_of
-from textedit_gym.tasks import load_task
+from textedit_gym.tasks import TEXT_EDIT, load_task
 from textedit_gym.tasks.task import Task
+from textedit_gym.tasks.text_edit import TextEditing
 from textedit_gym.text.files import Data
 from textedit_gym.text.texts import Pairs, Texts
 
-FORMAT = 3
+FORMAT = 4
 MANIFEST, MODEL, CHECKPOINT = "run.json", "model.safetensors", "checkpoint.safetensors"
 LOG, CURVE, EVENTS = "log.jsonl", "curve.png", "tensorboard"
 
@@ -46,7 +50,7 @@ class Manifest:
     sizes: dict[str, Any]
     recipe: Recipe
     vocabulary: list[str]
-    data: str  # "generated", "folder" or "memory"
+    data: str  # "generated", "memory", or "folder" for any files
     fingerprint: str  # of the pairs
     finished: bool = False
     encoder_digest: str | None = None  # of the weights that a frozen encoder came from
@@ -57,8 +61,15 @@ class Manifest:
         preset = choose_preset(settings, task)
         data, arguments = settings.arguments.get("data"), dict(task.arguments)
         kind = "generated" if data is None else "memory"
-        if isinstance(data, str | PathLike):
-            kind, arguments["data"] = "folder", _absolute(data)
+        for name in ("data", "extra"):
+            if paths := stored_paths(settings.arguments.get(name), task.has_noise):
+                arguments[name] = paths
+        kind = "folder" if "data" in arguments else kind
+        pretrained = settings.pretrained
+        if pretrained is not None and (
+            isinstance(pretrained, PathLike) or Path(pretrained).is_dir()
+        ):
+            settings = replace(settings, pretrained=_absolute(pretrained))
         encoder, init = (run and _absolute(run) for run in (settings.encoder, settings.init))
         settings = replace(settings, arguments=arguments, encoder=encoder, init=init)
         return cls(settings, *preset, list(task.game.vocabulary.tokens), kind, task.fingerprint())
@@ -88,8 +99,11 @@ class Manifest:
         data = self.settings.arguments.get("data")
         if self.data == "memory":
             raise InputError(f"{folder} was trained on pairs in memory; give them as data")
-        if data is not None and not Path(data).exists():
-            raise InputError(f"the run's data is no longer at {data}; name its folder with --data")
+        for path in paths_in(data):
+            if not path.exists():
+                raise InputError(
+                    f"the run's data is no longer at {path}; name its place with --data"
+                )
 
     def check_donor(self, folder: str | PathLike[str], taker: "Manifest") -> None:
         """Refuse to give the weights of the run in this folder to a run that they would spoil."""
@@ -131,9 +145,19 @@ def reading(path: Path) -> Iterator[None]:
 
 
 class Run:
-    """A trained agent, loaded from its folder."""
+    """A trained agent, loaded from its folder.
 
-    def __init__(self, folder: str | PathLike[str], device: str = "cpu") -> None:
+    For a tagger, `threshold` overrules the one that validation chose, and `edits_per_call` limits
+    the edits that one reading of a text may make.
+    """
+
+    def __init__(
+        self,
+        folder: str | PathLike[str],
+        device: str = "cpu",
+        threshold: float | None = None,
+        edits_per_call: int | None = None,
+    ) -> None:
         self.folder = Path(folder)
         self.manifest = Manifest.read(self.folder)
         with reading(self.folder / MANIFEST):
@@ -143,6 +167,10 @@ class Run:
         with reading(self.folder / MODEL):
             load_weights(self.agent, load_file(self.folder / MODEL))
         self.agent.to(find_device(device))
+        if isinstance(self.agent, Tagger):
+            self.agent.adjust(threshold, edits_per_call)
+        elif (threshold, edits_per_call) != (None, None):
+            raise InputError("only the tagger has a threshold, and several edits per call")
 
     @property
     def log(self) -> list[dict[str, Any]]:
@@ -154,47 +182,103 @@ class Run:
 
     def task(self) -> Task:
         """The game and the pairs that the run was trained with, as an environment takes them."""
-        self.manifest.check_data(self.folder)
-        task = self._task(self.manifest.settings.arguments.get("data"))
-        if task.fingerprint() != self.manifest.fingerprint:
-            raise InputError(
-                f"the pairs have changed since {self.folder} was trained; "
-                "to score other pairs, name their folder with --data"
-            )
-        return task
+        return self._own_task(self.manifest.settings.arguments.get("extra"))
 
-    def edit(self, texts: Iterable[str], search: int = 1) -> list[str]:
+    def edit(
+        self, texts: Iterable[str], search: int = 1, contexts: Iterable[str] | None = None
+    ) -> list[str]:
         """One edited text for each; an empty one stays empty. `search` is a beam's width."""
-        filled, pairs = self._encode(texts)
-        outputs = edit_all(self.agent, pairs, search)
+        texts, contexts = self._checked(texts, contexts)
+        if self.agent.game.tokenizer is not None:
+            return edit_texts(self.agent, texts, contexts, search)
+        agent, filled, pairs = self._encode(texts)
+        outputs = edit_all(agent, pairs, search)
         return [next(outputs) if is_filled else "" for is_filled in filled]
 
-    def trace(self, texts: Iterable[str], search: int = 1) -> list[tuple[list[str], str]]:
+    def trace(
+        self, texts: Iterable[str], search: int = 1, contexts: Iterable[str] | None = None
+    ) -> list[tuple[list[str], str]]:
         """For each text, its states with each edit highlighted, and then what `edit` gives."""
-        filled, pairs = self._encode(texts)
-        traces = trace_all(self.agent, pairs, search)
+        texts, contexts = self._checked(texts, contexts)
+        if self.agent.game.tokenizer is not None:
+            return trace_texts(self.agent, texts, contexts, search)
+        agent, filled, pairs = self._encode(texts)
+        traces = trace_all(agent, pairs, search)
         return [next(traces) if is_filled else ([], "") for is_filled in filled]
 
-    def pairs(self, split: str = "test", data: Data | None = None) -> Pairs:
+    def pairs(self, split: str = "test", data: Data | None = None, **columns: Any) -> Pairs:
         """A split of the pairs that the run was trained with, or of `data`."""
-        return (self.task() if data is None else self._task(data)).pairs(split)
+        return self.exam(split, data, **columns).pairs
+
+    def exam(self, split: str = "test", data: Data | None = None, **columns: Any) -> "Exam":
+        """`pairs`, with their task. Other real text that has no splits of its own counts whole."""
+        task = self._own_task() if data is None else self._task(data, **columns)
+        if (own := data is None or self._is_own(task)) or not isinstance(task, TextEditing):
+            return Exam(task, task.pairs(split), split, own)
+        if (whole := task.unsplit()) is not None:
+            return Exam(task, whole, UNSPLIT, own)
+        return Exam(task, task.published(split), split, own)
 
     def was_trained_with(self, data: Data) -> bool:
         """Only then are the validation and test pairs of `data` known to be new to the agent."""
-        return self._task(data).fingerprint() == self.manifest.fingerprint
+        return self._is_own(self._task(data))
 
-    def score(self, pairs: Pairs, search: int = 1) -> dict[str, float]:
-        return score(self.agent, pairs, search)
+    def score(self, pairs: Pairs, search: int = 1, name: str | None = None) -> dict[str, float]:
+        """On real text, `name` is a score to give in place of the run's own, such as `gleu`."""
+        return evaluate(self.agent, pairs, search, name)
 
-    def _encode(self, texts: Iterable[str]) -> tuple[list[bool], Pairs]:
-        if isinstance(texts, str):
+    def _checked(
+        self, texts: Iterable[str], contexts: Iterable[str] | None
+    ) -> tuple[list[str], list[str]]:
+        if isinstance(texts, str) or isinstance(contexts, str):
             raise InputError("give a list of texts, not a single text")
-        ids = [self.agent.game.encode(text) for text in texts]
-        return [*map(bool, ids)], Pairs.unanswered(Texts.pack([*filter(None, ids)]))
+        if (contexts is None) == bool(self.agent.game.rules.context_length):
+            had = "with a context for each text" if contexts is None else "without contexts"
+            raise InputError(f"{self.folder} was trained {had}")
+        texts = list(texts)
+        contexts = [""] * len(texts) if contexts is None else list(contexts)
+        if len(contexts) != len(texts):
+            raise InputError(f"there are {len(texts):,} texts, but {len(contexts):,} contexts")
+        for text in texts + contexts:
+            if not isinstance(text, str):
+                raise InputError(f"a text must be a string, not {type(text).__name__}")
+        return texts, contexts
 
-    def _task(self, data: Data | None) -> Task:
+    def _encode(self, texts: list[str]) -> tuple[Agent, list[bool], Pairs]:
+        agent = self.agent.forked()
+        ids = [agent.game.encode(text) for text in texts]
+        return agent, [*map(bool, ids)], Pairs.unanswered(Texts.pack([*filter(None, ids)]))
+
+    def _is_own(self, task: Task) -> bool:
+        return self.manifest.fingerprint.startswith(task.fingerprint())  # extra pairs come last
+
+    def _own_task(self, extra: Data | None = None) -> Task:
+        self.manifest.check_data(self.folder)
+        arguments = self.manifest.settings.arguments
+        lengths = {name: arguments.get(name) for name in ("max_length", "context_length")}
+        task = self._task(arguments.get("data"), extra=extra, **lengths)
+        if not self._is_own(task):
+            raise InputError(
+                f"the pairs have changed since {self.folder} was trained; "
+                "to score other pairs, name them with --data"
+            )
+        return task
+
+    def _task(self, data: Data | None, **changes: Any) -> Task:
         settings = self.manifest.settings
-        arguments = settings.arguments | {"data": data}
+        arguments = settings.arguments | {"data": data, "extra": None}
         if data is not None:
             arguments["num_pairs"] = None
-        return load_task(settings.env, **arguments)
+        if settings.env == TEXT_EDIT:
+            arguments["vocabulary"] = self.manifest.vocabulary
+            if data is not None:  # longer texts are edited in pieces
+                arguments |= {"max_length": None, "context_length": None}
+        given = {name: value for name, value in changes.items() if value is not None}
+        return load_task(settings.env, **arguments | given)
+
+
+class Exam(NamedTuple):
+    task: Task
+    pairs: Pairs
+    split: str
+    own: bool  # whether they are from the data that the run was trained with

@@ -7,6 +7,7 @@ from typing import Any
 
 from textedit_agents.recipes import ALGORITHMS, LOSSES, ROLLOUTS
 from textedit_gym.errors import InputError, one_of, whole_number
+from textedit_gym.tasks import TEXT_EDIT
 
 DEFAULT_MINUTES = 5.0
 FRESH_MINUTES = 15.0  # new pairs cannot be learnt by heart, so more time pays
@@ -15,13 +16,17 @@ WIDEST_SEARCH = 1024
 _CLONING = ("augment", "loss", "rollouts", "noise", "slot_weights", "encoder")
 
 
+def default_agent(env: str) -> str:
+    return "tagger" if env == TEXT_EDIT else "pointer"
+
+
 @dataclass(frozen=True)
 class Settings:
     """Training stops at `minutes` or `epochs`, whichever comes first."""
 
     env: str
     arguments: dict[str, Any] = field(default_factory=dict)  # the environment's, with `data`
-    agent: str = "pointer"
+    agent: str = ""  # the tagger on TextEdit-v0, and else the pointer
     preset: str = "laptop"
     minutes: float | None = None
     epochs: int | None = None
@@ -40,8 +45,12 @@ class Settings:
     reward: str | None = None  # a name, or a sum such as "success + 0.1 * shaping"
     curriculum: bool = False
     learning_rate: float | None = None  # the highest, in place of the recipe's
+    pretrained: str | PathLike[str] | None = None  # a Hugging Face encoder for the tagger
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "agent", self.agent or default_agent(self.env))
+        if callable(self.arguments.get("noise")):
+            raise InputError("a run stores its noise by name; name yours with register_noise")
         whole_number("seed", self.seed, 0, 2**63 - 1)
         if self.epochs is not None:
             whole_number("epochs", self.epochs, 1, 10**9)

@@ -17,7 +17,7 @@ from textedit_agents.training.learner import Progress
 from textedit_agents.training.loop import Training
 from textedit_agents.training.slot_weights import slot_weights
 from textedit_gym.game.engine import Engine
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 from textedit_gym.tasks.task import Task
 
 # There are so few such equations that noise and fresh draws often hit a held-out one.
@@ -41,7 +41,7 @@ def held_out(task):
     return {text for s in ("val", "test") for text in task.game.strings(task.pairs(s).targets)}
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 @pytest.mark.parametrize("fresh", [False, True])
 @pytest.mark.parametrize(
     "choices",
@@ -78,7 +78,7 @@ def test_a_held_out_equation_on_the_way_to_a_training_target_is_skipped(choices)
     assert seen("6 - 2 == 4") - seen("2 * 2 == 4") == {"2 * 2 == 4"}
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 @pytest.mark.parametrize("choices", ROLLOUTS, ids=str)
 def test_the_fixed_track_teaches_no_new_equation(env_id, choices):
     task, trainer = cloning(env_id, **choices)
@@ -163,5 +163,5 @@ def test_slot_weights_are_shares_of_the_errors_and_scale_the_loss(monkeypatch):
 
 def test_the_paper_preset_weighs_slots_on_aes_and_aec():
     paper = Settings("AOR-v0", agent="d2", preset="paper")
-    recipes = [Manifest.describe(replace(paper, env=e), load_task(e)).recipe for e in TASKS]
+    recipes = [Manifest.describe(replace(paper, env=e), load_task(e)).recipe for e in ARITHMETIC]
     assert [recipe.slot_weights for recipe in recipes] == [False, True, True]

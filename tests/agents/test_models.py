@@ -11,7 +11,7 @@ from textedit_agents.playing import edit_all, score
 from textedit_agents.training.labelled import Labelled
 from textedit_gym.demos import demonstrate
 from textedit_gym.game.edits import DONE
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 
 DISTINCT = [name for name in AGENTS if name not in ("recurrence", "linear")]
 
@@ -41,7 +41,7 @@ def learn_by_heart(agent, pairs):
 
 
 @pytest.mark.parametrize("name", DISTINCT)
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_an_agent_can_learn_a_few_pairs_by_heart(env_id, name):
     task = load_task(env_id, integer_size=10, num_integers=3, num_pairs=6)
     pairs, agent = task.pairs("train"), build(name, task.game)

@@ -7,7 +7,7 @@ from tests.oracles import ToyTask
 from textedit_agents.models.paper.spellings import realise, rewrite, tag, unrestricted
 from textedit_gym.game.board import INVALID, TERMINATED
 from textedit_gym.game.engine import Engine
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 
 GAME = ToyTask("abc", "general", "levenshtein", max_length=6).game
 texts = st.text("abc", max_size=6).map(" ".join)
@@ -47,7 +47,7 @@ def test_tags_are_those_of_the_papers_example():
     assert np.argwhere(tags[0]).tolist() == [[1, 0], [2, 0]]
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_tags_spell_the_tasks_pairs(env_id):
     task = load_task(env_id, num_pairs=400)
     game, pairs = task.game, task.pairs("train")

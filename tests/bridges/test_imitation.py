@@ -10,7 +10,7 @@ from stable_baselines3.common.env_util import make_vec_env
 from textedit_agents.imitation import ExpertPolicy, as_trajectories, as_transitions
 from textedit_gym import InputError
 from textedit_gym.demos import augment, demonstrate
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 from textedit_gym.wrappers import FixedHorizon
 
 # The library logs its losses without detaching them.
@@ -20,7 +20,7 @@ SMALL = {"integer_size": 10, "num_integers": 3, "num_pairs": 10}
 
 
 @pytest.mark.parametrize("horizon", [None, 6])
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_trajectories_are_what_imitation_records_of_the_expert(env_id, horizon):
     def wrap(env):
         return RolloutInfoWrapper(FixedHorizon(env) if horizon else env)

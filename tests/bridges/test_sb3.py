@@ -16,7 +16,7 @@ from textedit_agents.runs import Run
 from textedit_agents.sb3 import EditPolicy, EditVecEnv, ExpertPolicy, TokenFeatures
 from textedit_gym import InputError
 from textedit_gym.curricula import DifficultyCurriculum
-from textedit_gym.tasks import TASKS
+from textedit_gym.tasks import ARITHMETIC
 from textedit_gym.wrappers import FixedHorizon, FlatActions
 
 SMALL = {"integer_size": 10, "num_integers": 3, "num_pairs": 80}
@@ -29,7 +29,7 @@ def timeless(step):
 
 
 @pytest.mark.parametrize("flat", [False, True])
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_the_vec_env_plays_as_dummy_vec_env_does(env_id, flat):
     arguments = SMALL | {"max_steps": 4, "reward": "success + 0.3 * shaping"}
     ours = EditVecEnv(env_id, 5, flat=flat, render_mode="rgb_array", **arguments)
@@ -92,7 +92,7 @@ def test_the_policy_plays_as_the_cloned_run_does_and_survives_saving(trained, tm
 
 
 @pytest.mark.parametrize("name", ["pointer", "splicer", "d2", "ar", "nar"])
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_actions_are_drawn_with_the_probabilities_that_they_are_scored_with(env_id, name):
     torch.manual_seed(0)
     envs = EditVecEnv(env_id, 1, integer_size=3, num_integers=2, num_pairs=3)

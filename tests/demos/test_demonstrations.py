@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from tests.oracles import ToyTask, start, toy_env
 from textedit_gym import InputError
 from textedit_gym.demos import augment, demonstrate, read_demonstrations, write_demonstrations
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 from textedit_gym.text.texts import Pairs, Texts
 
 LETTERS = ToyTask("abc", "general", "levenshtein", max_length=2000).game
@@ -25,7 +25,7 @@ def check_replay(env, observation, states, actions):
 
 
 @pytest.mark.parametrize("metric", [None, "levenshtein", "lcs"])
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_augmented_trajectories_are_what_the_expert_plays(env_id, metric):
     env = gym.make(env_id, num_pairs=60, metric=metric)
     game = env.task.game

@@ -16,9 +16,9 @@ from stable_baselines3.common.env_util import make_vec_env
 
 from tests.oracles import follow_expert
 from textedit_gym import InputError
-from textedit_gym.tasks import TASKS
+from textedit_gym.tasks import ARITHMETIC
 
-pytestmark = pytest.mark.parametrize("env_id", TASKS)
+pytestmark = pytest.mark.parametrize("env_id", ARITHMETIC)
 
 VARIANTS = pytest.mark.parametrize(
     "arguments", [{}, {"fresh": True}, {"design": "general"}], ids=str

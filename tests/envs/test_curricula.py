@@ -11,10 +11,10 @@ from tests.oracles import ToyTask, follow_expert
 from textedit_gym import InputError
 from textedit_gym.curricula import DifficultyCurriculum, WithoutTargets
 from textedit_gym.envs.single import EditEnv
-from textedit_gym.tasks import TASKS
+from textedit_gym.tasks import ARITHMETIC
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 @pytest.mark.parametrize("design", [None, "general"])
 @pytest.mark.parametrize("level", [0, 1, 3])
 def test_an_episode_starts_where_the_expert_has_that_many_edits_left(env_id, design, level):

@@ -8,12 +8,12 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 
 from textedit_gym import InputError
-from textedit_gym.tasks import TASKS
+from textedit_gym.tasks import ARITHMETIC
 
 if not hasattr(gym.vector, "AutoresetMode"):
     pytest.skip("these tests need Gymnasium 1.1", allow_module_level=True)
 
-pytestmark = pytest.mark.parametrize("env_id", TASKS)
+pytestmark = pytest.mark.parametrize("env_id", ARITHMETIC)
 
 
 def mixed_actions(envs, random):

@@ -3,10 +3,10 @@ import pytest
 
 from textedit_gym import InputError
 from textedit_gym.game.commands import describe, parse
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_the_experts_words_parse_back(env_id):
     env = gym.make(env_id)
     for seed in range(100):

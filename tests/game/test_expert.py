@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from tests import oracles
 from tests.oracles import follow_expert, start, toy_env
-from textedit_gym.tasks import TASKS
+from textedit_gym.tasks import ARITHMETIC
 
 DISTANCES = {"levenshtein": Levenshtein.distance, "lcs": Indel.distance}
 
@@ -137,7 +137,7 @@ def test_a_wrong_insertion_puts_the_target_out_of_reach():
 
 
 @pytest.mark.parametrize("metric", DISTANCES)
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_the_general_design_recovers_from_any_mistakes(env_id, metric):
     env = gym.make(env_id, design="general", metric=metric, max_steps=200)
     env.action_space.seed(0)

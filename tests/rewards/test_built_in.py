@@ -12,12 +12,12 @@ from rapidfuzz.distance import Indel, Levenshtein
 from tests import oracles
 from textedit_gym import InputError
 from textedit_gym.envs.single import EditEnv
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 
 ALONE = ("success", "exact_match", "shaping", "verifier")
 SUMS = (*ALONE, *(f"{name} + edit_cost" for name in ALONE))
-CASES = [(e, r) for e in TASKS for r in SUMS if not (e == "AEC-v0" and "verifier" in r)]
-GENERAL = {env_id: load_task(env_id, design="general", num_pairs=200) for env_id in TASKS}
+CASES = [(e, r) for e in ARITHMETIC for r in SUMS if not (e == "AEC-v0" and "verifier" in r)]
+GENERAL = {env_id: load_task(env_id, design="general", num_pairs=200) for env_id in ARITHMETIC}
 INSERT, DELETE, SUBSTITUTE = 1, 2, 3
 
 

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from tests import oracles
 from textedit_gym import InputError
 from textedit_gym.game.engine import Engine
-from textedit_gym.tasks import TASKS, load_task
+from textedit_gym.tasks import ARITHMETIC, load_task
 
 
 def texts(task, *splits):
@@ -18,7 +18,7 @@ def texts(task, *splits):
     return [p for s in chosen for p in zip(strings(s.sources), strings(s.targets), strict=True)]
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_the_default_is_the_papers_setting(env_id):
     task = load_task(env_id)
     assert [len(task.pairs(split)) for split in ("train", "val", "test")] == [7000, 1500, 1500]
@@ -39,7 +39,7 @@ def test_the_generated_sets_never_change(env_id, fingerprint):
     assert load_task(env_id).fingerprint()[:16] == fingerprint
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 @pytest.mark.parametrize(
     ("size", "length", "count"),
     [(2, 2, 2), (2, 6, 100), (10, 5, 500), (300, 9, 200), (10, 60, 50), (100_000, 4, 50)],
@@ -98,7 +98,7 @@ def fresh_pairs(env_id, count, **arguments):
     return task, list(zip(engine.texts(), map(engine.target, range(count)), strict=True))
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_fresh_draws_every_equation_that_is_not_held_out_and_no_other(env_id):
     task, drawn = fresh_pairs(env_id, 30_000, integer_size=5, num_integers=4, num_pairs=300)
     key = (lambda text: tuple(oracles.numbers(text))) if env_id == "AOR-v0" else str
@@ -110,7 +110,7 @@ def test_fresh_draws_every_equation_that_is_not_held_out_and_no_other(env_id):
     assert not held_out & {key(source) for source, _ in drawn}
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_fresh_holds_out_what_the_data_does(env_id, published):
     task, drawn = fresh_pairs(env_id, 100_000, data=published(env_id))
     key = (lambda text: tuple(oracles.numbers(text))) if env_id == "AOR-v0" else str
@@ -132,7 +132,7 @@ def test_fresh_says_so_when_the_setting_has_no_equations():
         gym.make("AEC-v0", data=[("2 == 2",) * 2], integer_size=2, num_integers=3, fresh=True)
 
 
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_generated_pairs_are_distributed_like_the_published_ones(env_id, published):
     def profile(task):
         pairs = [(source.split(), target.split()) for source, target in texts(task)]

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tests import oracles
 from tests.oracles import start, toy_env
 from textedit_gym import InputError
-from textedit_gym.tasks import TASKS
+from textedit_gym.tasks import ARITHMETIC
 from textedit_gym.wrappers import FixedHorizon, FlatActions, TextInterface
 
 STACKS = [
@@ -27,7 +27,7 @@ STACKS = [
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped version")
 @pytest.mark.parametrize("stack", STACKS, ids=lambda stack: "-".join(w.__name__ for w in stack))
-@pytest.mark.parametrize("env_id", TASKS)
+@pytest.mark.parametrize("env_id", ARITHMETIC)
 def test_a_wrapped_environment_passes_the_checker_and_its_expert_wins(env_id, stack):
     env = gym.make(env_id, integer_size=10, num_pairs=100)
     for wrapper in stack:

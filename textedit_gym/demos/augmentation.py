@@ -3,10 +3,10 @@
 import numpy as np
 
 from textedit_gym.arrays import Ints, Script, Streams, Tokens
-from textedit_gym.demos.planning import Scripts, plan_scripts
 from textedit_gym.errors import whole_number
 from textedit_gym.game.edits import splice_at
 from textedit_gym.game.game import Game
+from textedit_gym.game.planning import Scripts, plan_scripts
 from textedit_gym.game.streams import independent_streams, mix, random_bits
 from textedit_gym.jit import Kernel, inline
 from textedit_gym.memory import copy_tokens
@@ -25,7 +25,16 @@ def augment(game: Game, pairs: Pairs, cap: int = DEFAULT_CAP, seed: int = 0) -> 
     A pair with more than `cap` subsets gets that many different ones, chosen by `seed`. A subset
     that would outgrow `max_length` is left out.
     """
-    cap = whole_number("cap", cap, 0, 1_000_000)
+    return _augment(game, pairs, whole_number("cap", cap, 0, 1_000_000), seed)[0]
+
+
+def halfway(game: Game, pairs: Pairs, seed: int) -> Pairs:
+    """Each pair after one such subset, which has about half of its edits; or as it is."""
+    shifted, origins = _augment(game, pairs, 1, seed)
+    return shifted.take(np.flatnonzero(np.diff(origins, append=len(pairs))))
+
+
+def _augment(game: Game, pairs: Pairs, cap: int, seed: int) -> tuple[Pairs, Ints]:
     streams = independent_streams(len(pairs), whole_number("seed", seed, 0, 2**64 - 1))
     scripts = plan_scripts(game, pairs)
     counts = 1 + np.minimum(2 ** np.clip(scripts.lengths, 1, _BITS) - 2, cap)
@@ -38,9 +47,8 @@ def augment(game: Game, pairs: Pairs, cap: int = DEFAULT_CAP, seed: int = 0) -> 
     origins = np.repeat(np.arange(len(pairs)), counts)
     fitting = np.flatnonzero(shifted.lengths <= game.rules.max_length)
     sources = shifted._replace(tokens=shifted.tokens[:used]).take(fitting)
-    return Pairs(
-        sources, pairs.targets.take(origins[fitting]), pairs.contexts.take(origins[fitting])
-    )
+    origins = origins[fitting]
+    return Pairs(sources, pairs.targets.take(origins), pairs.contexts.take(origins)), origins
 
 
 @Kernel

@@ -1,13 +1,16 @@
-"""One Gymnasium ID for each task, a user's own included."""
+"""One Gymnasium ID for each task, and the names of a user's own tasks and noises."""
 
+import re
 from collections.abc import Callable
 from functools import partial
+from random import Random
 
 import gymnasium as gym
 
+from textedit_gym.data.reading import line_pairs
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.tasks import TASKS
-from textedit_gym.text.files import Data, read_splits
+from textedit_gym.text.files import Data
 
 
 def register_environments() -> None:
@@ -41,13 +44,24 @@ def register_task(
     for name, check in {"judge": judge, "verifier": verifier}.items():
         if check is not None and not callable(check):
             raise InputError(f"{name} must be a function of two texts, not {check!r}")
-    lines = read_splits(pairs)
+    lines = line_pairs(pairs)
     if not lines.get("train"):
         raise InputError(f"{env_id} has no train pairs, from which its vocabulary would come")
     definition = Definition(lines, one_of("design", design, DESIGNS), judge, verifier, goal)
     gym.registry.pop(env_id, None)
     _register(env_id)
     TASKS[env_id] = partial(CustomTask, definition)
+
+
+def register_noise(name: str, noise: Callable[[str, Random], str]) -> None:
+    """Name a function `noise(text, random)`, so that runs and the command line can use it."""
+    from textedit_gym.data.noise import BUILT_IN, NOISES
+
+    if not (isinstance(name, str) and re.fullmatch("[a-z][a-z0-9_]*", name)) or name in BUILT_IN:
+        raise InputError(f"a noise needs a new name in lower case, such as 'ocr', not {name!r}")
+    if not callable(noise):
+        raise InputError(f"a noise is a function of a text and a random.Random, not {noise!r}")
+    NOISES[name] = lambda *_: noise
 
 
 def _register(env_id: str) -> None:

@@ -9,6 +9,7 @@ from textedit_gym.errors import InputError
 from textedit_gym.game.designs import OPERATIONS, slot_count
 from textedit_gym.game.game import Game
 from textedit_gym.game.rules import GENERAL_DESIGN, INSERT_DESIGN, SPAN_DESIGN
+from textedit_gym.text.tokens import Words
 
 _FORMS: dict[int, dict[str, tuple[str, ...]]] = {
     INSERT_DESIGN: {"insert": ("POSITION", "TOKEN")},
@@ -39,7 +40,11 @@ def explain(game: Game) -> str:
     forms, writable = {**_FORMS[game.rules.design], "done": ()}, game.rules.writable
     lines = [f"{' '.join([verb, *forms[verb]])}: {_MEANINGS[verb]}" for verb in forms]
     if writable <= _LISTED_TOKENS:
-        lines.append(f"TOKEN is one of: {game.decode(range(1, writable + 1))}")
+        lines.append(f"TOKEN is one of: {' '.join(game.vocabulary.tokens[:writable])}")
+    if isinstance(game.tokenizer, Words):
+        lines.append("A _ beside a mark joins it to its neighbour: _, follows a word with no space")
+    if game.rules.context_length:
+        lines.append("As a TOKEN, @0 copies the context's first token, @1 its second, and so on")
     return "\n".join(lines)
 
 
@@ -50,9 +55,7 @@ def describe(game: Game, action: Ints) -> str:
     else:
         verb = next(iter(forms)) if values[-1] else "done"
     fields = zip(forms.get(verb, ()), values, strict=False)
-    return " ".join(
-        [verb, *(game.decode([v]) if name == "TOKEN" else str(v) for name, v in fields)]
-    )
+    return " ".join([verb, *(_spelt(game, v) if n == "TOKEN" else str(v) for n, v in fields)])
 
 
 def parse(game: Game, command: str, abbreviations: bool = True) -> Ints:
@@ -71,6 +74,12 @@ def parse(game: Game, command: str, abbreviations: bool = True) -> Ints:
     return np.array(values + [0] * (slot_count(game.rules) - len(values)), np.int64)
 
 
+def _spelt(game: Game, slot: int) -> str:
+    """A copy from the context is written as `@` and its position there."""
+    position = slot - game.rules.writable - 1
+    return "".join(game.vocabulary.decode([slot])) if position < 0 else f"@{position}"
+
+
 def _position(name: str, word: str) -> int:
     if not re.fullmatch("[0-9]{1,9}", word):
         raise InputError(f"{name} must be a whole number from 0")
@@ -78,8 +87,11 @@ def _position(name: str, word: str) -> int:
 
 
 def _token(game: Game, word: str) -> int:
-    tokens, vocabulary = game.tokenize(word), game.vocabulary
+    vocabulary, rules = game.vocabulary, game.rules
+    if re.fullmatch("@[0-9]{1,9}", word) and int(word[1:]) < rules.context_length:
+        return rules.writable + 1 + int(word[1:])
+    tokens = [word] if word in vocabulary else game.tokenize(word)
     token = vocabulary[tokens[0]] if len(tokens) == 1 and tokens[0] in vocabulary else None
-    if token is None or token > game.rules.writable:
+    if token is None or token > rules.writable:
         raise InputError(f"an action cannot write {word!r} in this game")
     return token

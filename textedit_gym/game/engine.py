@@ -85,6 +85,10 @@ class Engine:
         observe.unchecked(self._shown, flat)
         return out
 
+    def reveal(self) -> Ints:
+        """Like `observe`, but each unseen token keeps its own id, and so its spelling."""
+        return np.hstack([self.board.context, self.board.text], dtype=_INT64)
+
     def action_masks(self) -> Bools:
         masks = np.empty((len(self.board.length), self._mask_shape[-1]), np.bool_)
         fill_masks.unchecked(self.rules, self.board, masks)
@@ -98,7 +102,7 @@ class Engine:
         return self.game.decode(text_of(self.board, row).tolist())
 
     def texts(self) -> list[str]:
-        return self.game.vocabulary.spell(self.board.text)
+        return self.game.spell(self.board.text)
 
     def target(self, row: int) -> str | None:
         if self.board.target_length[row] == ABSENT:

@@ -1,11 +1,11 @@
 """A game: the rules, the judge, and the way between strings and the engine's ids."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textedit_gym.arrays import Bools, Ints
+from textedit_gym.arrays import Bools, Ints, Tokens
 from textedit_gym.errors import InputError
 from textedit_gym.game.board import SUCCESS, TERMINATED, Board
 from textedit_gym.game.dealers import table_dealer
@@ -13,6 +13,7 @@ from textedit_gym.game.designs import decode_actions, encode_splices, slot_count
 from textedit_gym.game.judges import Judge, Verifier, equals_target
 from textedit_gym.game.rules import Rules
 from textedit_gym.text.texts import Pairs, Texts
+from textedit_gym.text.tokens import Tokenizer
 from textedit_gym.text.vocabulary import Vocabulary
 
 
@@ -24,12 +25,24 @@ class Game:
     judge: Judge = equals_target
     verifier: Verifier | None = None
     success_name: str = "success_rate"  # what the share of texts that the judge accepts is called
+    tokenizer: Tokenizer | None = None  # of real text, whose tokens are not all apart
+
+    def forked(self) -> "Game":
+        """The same game for passing texts, whose unseen tokens are then not kept here."""
+        return replace(self, vocabulary=self.vocabulary.fork())
 
     def encode(self, text: str) -> list[int]:
         return self._encode(text, "max_length", self.rules.max_length)
 
+    def encode_context(self, text: str) -> list[int]:
+        return self._encode(text, "the context length", self.rules.context_length)
+
     def decode(self, ids: Iterable[int]) -> str:
-        return " ".join(self.vocabulary.decode(ids))
+        return self._join(self.vocabulary.decode(ids))
+
+    def spell(self, padded: Tokens) -> list[str]:
+        """Each padded row as a string."""
+        return self.vocabulary.spell(padded, self._join)
 
     def strings(self, texts: Texts) -> list[str]:
         return [self.decode(ids) for ids in texts.lists()]
@@ -38,7 +51,7 @@ class Game:
         return Pairs(
             Texts.pack([self.encode(source)]),
             Texts.pack([None if target is None else self.encode(target)]),
-            Texts.pack([self._encode(context, "the context length", self.rules.context_length)]),
+            Texts.pack([self.encode_context(context)]),
         )
 
     def check_fits(self, pairs: Pairs) -> None:
@@ -75,6 +88,10 @@ class Game:
         board.outcome[:] = TERMINATED
         self.judge(board)
         return (board.outcome & SUCCESS).astype(np.bool_)
+
+    @property
+    def _join(self) -> Callable[[Iterable[str]], str]:
+        return " ".join if self.tokenizer is None else self.tokenizer.join
 
     def _encode(self, text: str, limit_name: str, limit: int) -> list[int]:
         if not isinstance(text, str):

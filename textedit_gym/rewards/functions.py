@@ -72,7 +72,7 @@ class FunctionTerm(Term):
         ids = (before if which == "before" else getattr(board, which)).take(rows, axis=0)
         if name != which:
             return ids
-        texts: list[str | None] = [*self.game.vocabulary.spell(ids)]
+        texts: list[str | None] = [*self.game.spell(ids)]
         if name == "target":
             for index in (board.target_length[rows] == ABSENT).nonzero()[0]:
                 texts[index] = None

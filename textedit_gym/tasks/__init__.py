@@ -10,11 +10,15 @@ from textedit_gym.errors import InputError, one_of
 if TYPE_CHECKING:
     from textedit_gym.tasks.task import Task
 
+TEXT_EDIT = "TextEdit-v0"
+ARITHMETIC = ("AOR-v0", "AES-v0", "AEC-v0")
+
 # Named rather than imported, so that registering the environments does not load Numba.
 TASKS: dict[str, str | Callable[..., "Task"]] = {
     "AOR-v0": "textedit_gym.tasks.aor:OperatorRestoration",
     "AES-v0": "textedit_gym.tasks.aes:EquationSimplification",
     "AEC-v0": "textedit_gym.tasks.aec:EquationCorrection",
+    TEXT_EDIT: "textedit_gym.tasks.text_edit:TextEditing",
 }
 
 

@@ -4,7 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from textedit_gym.errors import InputError, one_of, whole_number
 from textedit_gym.game.board import Board
 from textedit_gym.game.dealers import Dealer, table_dealer
 from textedit_gym.game.game import Game
+from textedit_gym.game.planning import plan_scripts
 from textedit_gym.game.rules import METRICS_OF
+from textedit_gym.game.scripts import OUT_OF_REACH
 from textedit_gym.game.streams import independent_streams
 from textedit_gym.text.files import SPLITS, LinePairs
 from textedit_gym.text.texts import Pairs, Texts
@@ -26,7 +28,7 @@ class Task(ABC):
     """Everything but `data` that builds this task again, with the defaults filled in."""
     goal: str
     """What a player is to do, in a sentence."""
-    has_noise: ClassVar[bool] = False
+    has_noise = False
 
     @abstractmethod
     def load_splits(self) -> dict[str, Pairs]:
@@ -64,6 +66,10 @@ class Task(ABC):
         board.streams[:] = independent_streams(len(board.streams), *seed)
         self.dealer(split, fresh=True)(board)
         return pairs_on(board)
+
+    def unreachable(self, pairs: Pairs) -> int:
+        """How many of the pairs have a target that no actions lead to."""
+        return int(np.count_nonzero(plan_scripts(self.game, pairs).lengths == OUT_OF_REACH))
 
     def fingerprint(self) -> str:
         """A digest of the splits' texts, whatever their files looked like."""

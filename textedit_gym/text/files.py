@@ -1,19 +1,19 @@
 """Pairs of texts as users give them: a folder in the published layout, or lists in memory."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, TextIO, TypeVar
+from typing import Any, NamedTuple, TextIO, TypeVar
 
 from textedit_gym.errors import InputError, one_of
 
 SPLITS = ("train", "val", "test")
 LONGEST_LINE = 1_000_000
+LARGEST_FILE = 2**31  # bytes; pairs are held in memory
 
 T = TypeVar("T")
-TextPairs = Iterable[tuple[str, str]]
-Data = str | PathLike[str] | TextPairs | Mapping[str, TextPairs]
+Data = str | PathLike[str] | Iterable[Any]  # a path, paths, pairs, or a mapping of splits
 
 
 class Line(NamedTuple):
@@ -36,10 +36,10 @@ class Line(NamedTuple):
 LinePairs = list[tuple[Line, Line]]
 
 
-def read_lines(file: TextIO, origin: str) -> Iterator[Line]:
+def read_lines(file: TextIO, origin: str, ends: bool = False) -> Iterator[Line]:
     try:
         for number, text in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), start=1):
-            line = Line(text.removesuffix("\n"), origin, number)
+            line = Line(text if ends else text.removesuffix("\n"), origin, number)
             if len(line.text) > LONGEST_LINE:
                 raise line.error(f"longer than the limit of {LONGEST_LINE:,} characters")
             yield line
@@ -92,23 +92,37 @@ def _find(folder: Path, name: str) -> Path:
 
 
 def _read_aligned(source_path: Path, target_path: Path) -> LinePairs:
-    sources, targets = _filled_lines(source_path), _filled_lines(target_path)
-    if len(sources) != len(targets):
-        raise InputError(
-            f"{source_path} has {len(sources):,} texts but {target_path} has {len(targets):,}; "
-            "they must match line for line"
-        )
-    pairs = list(zip(sources, targets, strict=True))
-    # With empty lines at different places in both files, a text may be missing from each.
-    if pairs and min(sources[-1].number, targets[-1].number) > len(pairs):
-        for source, target in pairs:
-            if source.number != target.number:
-                raise source.error(f"the empty lines here and in {target_path} do not line up")
-    return pairs
+    for path in (source_path, target_path):
+        if not path.exists():
+            raise InputError(f"{path} is missing; sources and targets come as two files")
+    return [(source, target) for source, target in aligned_lines([source_path, target_path])]
 
 
-def _filled_lines(path: Path) -> list[Line]:
-    if not path.exists():
-        raise InputError(f"{path} is missing; sources and targets come as two files")
+def lines_of(path: Path) -> Generator[Line, None, None]:
+    if path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{path} is larger than the limit of {LARGEST_FILE // 2**30} GiB")
     with path.open(encoding="utf-8-sig") as file:
-        return [line for line in read_lines(file, str(path)) if line.text.strip()]
+        yield from read_lines(file, str(path))
+
+
+def aligned_lines(paths: Sequence[Path], may_be_empty: bool = False) -> Iterator[tuple[Line, ...]]:
+    """A line of each file, for each text. Empty lines are skipped, unless texts `may_be_empty`
+    and the files have as many lines but not as many texts."""
+    files = [list(lines_of(path)) for path in paths]
+    filled = [[line for line in lines if line.text.strip()] for lines in files]
+    first, count = filled[0], len(filled[0])
+    for path, texts in zip(paths, filled, strict=True):
+        if len(texts) != count:
+            if may_be_empty and len({*map(len, files)}) == 1:
+                rows = zip(*files, strict=True)
+                return (row for row in rows if any(line.text.strip() for line in row))
+            raise InputError(
+                f"{paths[0]} has {count:,} texts but {path} has {len(texts):,}; "
+                "they must match line for line"
+            )
+        # With empty lines at different places in both files, a text may be missing from each.
+        if count and min(first[-1].number, texts[-1].number) > count:
+            for one, other in zip(first, texts, strict=True):
+                if one.number != other.number:
+                    raise one.error(f"the empty lines here and in {path} do not line up")
+    return zip(*filled, strict=True)

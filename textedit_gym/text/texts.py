@@ -25,16 +25,22 @@ class Texts(NamedTuple):
     def pack(cls, texts: Sequence[Sequence[int] | None]) -> "Texts":
         lengths = np.array([ABSENT if text is None else len(text) for text in texts], np.int64)
         tokens = np.fromiter(chain.from_iterable(filter(None, texts)), np.int32)
+        return cls.end_to_end(tokens, lengths)
+
+    @classmethod
+    def end_to_end(cls, tokens: Tokens, lengths: Ints) -> "Texts":
         return cls(tokens, _starts(lengths), lengths)
 
     @classmethod
     def unpad(cls, padded: Tokens, lengths: Ints) -> "Texts":
         tokens = padded[np.arange(padded.shape[1]) < lengths[:, None]]
-        return cls(tokens, _starts(lengths), lengths.copy())
+        return cls.end_to_end(tokens, lengths.copy())
 
     def padded(self, width: int) -> Tokens:
         padded = np.zeros((len(self.lengths), width), np.int32)
-        rows, columns = np.nonzero(np.arange(width) < self.lengths[:, None])
+        sizes = np.clip(self.lengths, 0, width)
+        rows = np.arange(len(sizes)).repeat(sizes)
+        columns = np.arange(len(rows)) - _starts(sizes)[rows]
         padded[rows, columns] = self.tokens[self.starts[rows] + columns]
         return padded
 

@@ -1,6 +1,7 @@
 """Tokens and their ids."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from copy import copy
 
 from textedit_gym.arrays import Tokens
 
@@ -37,6 +38,11 @@ class Vocabulary:
     def has_unseen(self) -> bool:
         return len(self._spellings) > len(self)
 
+    @property
+    def unseen(self) -> list[str]:
+        """The other tokens that were encoded, in the order of their ids."""
+        return self._spellings[len(self) :]
+
     def encode(self, tokens: Iterable[str]) -> list[int]:
         return [self._ids.get(token) or self._add(token) for token in tokens]
 
@@ -44,10 +50,16 @@ class Vocabulary:
         """The tokens with these ids, without padding."""
         return [self._spellings[index] for index in ids if index != PAD]
 
-    def spell(self, padded: Tokens) -> list[str]:
-        """Each padded row as one string, with spaces between its tokens."""
-        spelling, join = self._spellings.__getitem__, " ".join
+    def spell(self, padded: Tokens, join: Callable[[Iterable[str]], str] = " ".join) -> list[str]:
+        """Each padded row as one string."""
+        spelling = self._spellings.__getitem__
         return [join(map(spelling, filter(None, ids))) for ids in padded.tolist()]
+
+    def fork(self) -> "Vocabulary":
+        """A copy to encode passing texts with, so that their unseen tokens are not kept here."""
+        fork = copy(self)
+        fork._spellings, fork._ids = self._spellings.copy(), self._ids.copy()
+        return fork
 
     def _add(self, token: str) -> int:
         self._ids[token] = len(self._spellings)

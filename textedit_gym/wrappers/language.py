@@ -51,6 +51,8 @@ class TextInterface(EditWrapper):
         super().__init__(env, template=template)
         self.require_slots()
         self.observation_space, self.action_space = AnyText(), AnyText()
+        if template is TEMPLATE and self.engine.rules.context_length:
+            template = template.replace("Text:", "Context: {context}\nText:")
         self._template = _checked(template)
         self._goal = env.get_wrapper_attr("task").goal
         self._actions = commands.explain(self.engine.game)
@@ -99,7 +101,7 @@ class TextInterface(EditWrapper):
         tokens = game.vocabulary.decode(text_of(board, 0).tolist())
         return self._template.format(
             goal=self._goal,
-            text=" ".join(tokens),
+            text=self.engine.text(0),
             positions=" ".join([f"{index}:{token}" for index, token in enumerate(tokens)]),
             context=game.decode(board.context[0].tolist()),
             feedback=feedback,

@@ -12,13 +12,14 @@ from types import ModuleType
 import click
 
 from textedit_agents.cli import games, runs
+from textedit_agents.cli.download import download
 from textedit_agents.cli.play import play
 from textedit_agents.cli.train import train
 from textedit_gym.errors import InputError
 
 
 @click.group(
-    commands=[play, games.pairs, games.demos, train, runs.evaluate, runs.edit],
+    commands=[play, games.pairs, games.demos, train, runs.evaluate, runs.edit, download],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="textedit_gym")

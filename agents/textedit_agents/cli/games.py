@@ -21,12 +21,14 @@ from textedit_gym.tasks import load_task
 def pairs(env: str, split: str, fresh: bool, seed: int, **arguments: Any) -> None:
     """Print a split as source<TAB>target.
 
-    With --fresh, print as many new pairs as the train split has.
+    Each reference has a line, and a context comes third. With --fresh, print as many new pairs as
+    the train split has.
     """
     task = load_task(env, **arguments)
     chosen = task.fresh_like(split, seed) if fresh else task.published(split)
-    sources, targets = task.game.strings(chosen.sources), task.game.strings(chosen.targets)
-    sys.stdout.writelines(f"{a}\t{b}\n" for a, b in zip(sources, targets, strict=True))
+    parts = (chosen.sources, chosen.targets, chosen.contexts)
+    columns = map(task.game.strings, parts[: 2 + bool(task.game.rules.context_length)])
+    sys.stdout.writelines("\t".join(row) + "\n" for row in zip(*columns, strict=True))
     sys.stdout.flush()
 
 
@@ -75,7 +77,7 @@ def demos(
         sys.stdout.flush()
     else:
         write_demonstrations(out, task.game, made)
-    summary = f"{made.num_trajectories:,} trajectories, {len(made.states):,} state-action pairs"
+    summary = f"{made.num_trajectories:,} trajectories, {len(made.actions):,} state-action pairs"
     if made.unreachable:
         summary += f"; left out {made.unreachable:,} pairs whose target is out of reach"
     click.echo(summary, err=True)

@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from textedit_agents.settings import WIDEST_SEARCH
+from textedit_gym.scores import SCORES
 from textedit_gym.tasks import TASKS
 from textedit_gym.text.files import SPLITS
 
@@ -29,8 +30,42 @@ search = click.option(
     help="Keep the K likeliest texts at each step, and prefer a true equation.",
 )
 
+threshold = click.option(
+    "--threshold", type=float, help="How sure a tagger must be of an edit.  [default: the run's]"
+)
+edits_per_call = click.option(
+    "--edits-per-call", type=int, metavar="N", help="Let a tagger read again after N edits."
+)
+
+
+def _one_or_all(context: click.Context, parameter: click.Parameter, values: Sequence[Any]) -> Any:
+    return list(values) if len(values) > 1 else next(iter(values), None)
+
+
+def _repeatable(name: str, **settings: Any) -> Callable[[Command], Command]:
+    return click.option(name, multiple=True, callback=_one_or_all, **settings)
+
+
+_DATA = (
+    _repeatable("--data", type=PATH, help="A file or a folder; twice, sources and then targets."),
+    click.option("--source-column", metavar="NAME", help="Or its number, or a file's ending."),
+    _repeatable("--target-column", metavar="NAME", help="Again for each further reference."),
+    click.option("--context-column", metavar="NAME", help="Text to read, but not to edit."),
+)
+_NOISE = """Make pairs from plain text: punctuation, lowercase, typos, endings, mistakes or mask,
+or a sum such as punctuation+lowercase."""
+
 _ENVIRONMENT = (
-    click.option("--data", type=PATH, help="A folder with {train,val,test}_{x,y}.txt."),
+    *_DATA,
+    _repeatable("--extra", type=PATH, help="More pairs or plain text, for training only."),
+    click.option("--noise", is_flag=False, flag_value="", metavar="KINDS", help=_NOISE),
+    click.option("--tokens", help="word or character.  [default: by the script]"),
+    click.option(
+        "--window", type=int, help="Cut running text after so many words.  [default: 200]"
+    ),
+    click.option("--split-seed", type=int, metavar="S", help="Of the pairs that are held out."),
+    click.option("--score", help=f"What a run is chosen by: {', '.join(SCORES)}."),
+    click.option("--vocabulary-size", type=int, help="The most tokens to know.  [default: 50000]"),
     click.option("--integer-size", type=int, metavar="N", help="Numbers run from 2 to N + 1."),
     click.option("--num-integers", type=int, metavar="L", help="Numbers in an equation."),
     click.option("--num-pairs", type=int, metavar="D", help="Pairs to generate, without --data."),
@@ -51,11 +86,20 @@ def environment(command: Command, required: bool = True) -> Command:
     return click.argument("env", required=required, callback=_known, metavar=metavar)(command)
 
 
+def data(command: Command) -> Command:
+    for option in reversed(_DATA):
+        command = option(command)
+    return command
+
+
 def optional_environment(command: Command) -> Command:
     return environment(command, required=False)
 
 
 def _known(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
     """The choices are listed only now, after any plug-in has added its own."""
-    choice = click.Choice(list(TASKS), case_sensitive=False)
-    return None if name is None else choice.convert(name, parameter, context)
+    return None if name is None else known_environment(name, parameter, context)
+
+
+def known_environment(name: str, *where: Any) -> str:
+    return click.Choice(list(TASKS), case_sensitive=False).convert(name, *where or (None, None))

@@ -1,86 +1,163 @@
 """`eval` and `edit`: using a run."""
 
+import codecs
 import json
 import sys
 from collections.abc import Iterator
-from io import TextIOWrapper
+from contextlib import ExitStack
+from io import BufferedReader, TextIOWrapper
+from itertools import zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, TextIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
 from textedit_agents.cli import options
 from textedit_gym.errors import InputError
-from textedit_gym.text.files import read_lines
+from textedit_gym.scores import SCORES
+from textedit_gym.text.files import Line, read_lines
 
 if TYPE_CHECKING:
+    from textedit_agents.runs import Exam
     from textedit_gym.game.game import Game
+
+_TUNING = ("device", "threshold", "edits_per_call")
 
 
 @click.command("eval")
 @click.argument("run", type=options.PATH)
 @click.option("--split", type=options.SPLIT, default="test", help="Which pairs.")
-@click.option("--data", type=options.PATH, help="Score this folder in place of the run's own.")
+@options.data
+@click.option("--score", type=click.Choice(SCORES, False), help="In place of the run's own.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @options.search
+@options.threshold
+@options.edits_per_call
 @options.device
 def evaluate(
-    run: Path, split: str, data: Path | None, as_json: bool, search: int, device: str
+    run: Path, split: str, score: str | None, as_json: bool, search: int, **given: Any
 ) -> None:
-    """Score a run's agent, in percent."""
+    """Score a run's agent, in percent: on its own data, or on --data."""
     from textedit_agents.runs import Run
 
-    loaded = Run(run, device)
-    pairs = loaded.pairs(split, data)
-    if data is not None and not loaded.was_trained_with(data):
-        click.echo(f"{data} is not this run's data: it may have trained on these pairs", err=True)
-    scores = {name: round(100 * value, 2) for name, value in loaded.score(pairs, search).items()}
+    loaded = Run(run, **{name: given.pop(name) for name in _TUNING})
+    if given["data"] is None and any(given.values()):
+        raise InputError("columns are those of other pairs, so they need --data")
+    exam = loaded.exam(split, **given)
+    if not exam.own:
+        click.echo("this is not this run's data: it may have trained on these pairs", err=True)
+    scores = _percent(loaded.score(exam.pairs, search, score))
     env = loaded.manifest.settings.env
+    what = {"env": env, "split": exam.split, "pairs": len(exam.pairs), "search": search}
+    beside = _beside(exam, [*scores][-1])
     if as_json:
-        what = {"env": env, "split": split, "pairs": len(pairs), "search": search}
-        click.echo(json.dumps(what | scores))
-    else:
-        searched = f", search {search}" if search > 1 else ""
-        click.echo(f"{env}, {split} split, {len(pairs):,} pairs{searched}")
-        for name, value in scores.items():
-            click.echo(f"{name.replace('_', ' '):<18}{value:6.2f}")
+        click.echo(json.dumps(what | scores | beside))
+        return
+    searched = f", search {search}" if search > 1 else ""
+    which = f"{split} split" if exam.split == split else "all of the data"
+    click.echo(f"{env}, {which}, {len(exam.pairs):,} pairs{searched}")
+    if beside:
+        click.echo(f"{'edited':>24}{'unedited':>10}")
+    for name, value in scores.items():
+        other = f"{beside['unedited'][name]:10.2f}" if beside else ""
+        click.echo(f"{name.replace('_', ' '):<18}{value:6.2f}{other}")
+    if beside.get("unreachable"):
+        click.echo(f"{beside['unreachable']:,} pairs need a token that no action writes, and fail")
+
+
+def _beside(exam: "Exam", name: str) -> dict[str, Any]:
+    """For real text, how the sources score as they are, and the pairs that cannot be won."""
+    from textedit_gym.scores.report import unedited_scores
+    from textedit_gym.tasks.real.lexicon import TextPairs
+
+    task, pairs = exam.task, exam.pairs
+    if not isinstance(pairs, TextPairs) or task.game.tokenizer is None:
+        return {}
+    unedited = unedited_scores(pairs.records, task.game.tokenizer, name)
+    return {"unedited": _percent(unedited), "unreachable": task.unreachable(pairs)}
+
+
+def _percent(scores: dict[str, float]) -> dict[str, float]:
+    return {name: round(100 * value, 2) for name, value in scores.items()}
 
 
 @click.command()
 @click.argument("run", type=options.PATH)
 @click.argument("file", type=click.File("rb"), default="-")
+@click.option("--context", type=click.File("rb"), help="A file with the context of each line.")
 @click.option("--trace", is_flag=True, help="Show each edit on standard error.")
 @options.search
+@options.threshold
+@options.edits_per_call
 @options.device
-def edit(run: Path, file: BinaryIO, trace: bool, search: int, device: str) -> None:
+def edit(
+    run: Path,
+    file: BufferedReader,
+    context: BinaryIO | None,
+    trace: bool,
+    search: int,
+    **tuning: Any,
+) -> None:
     """Edit FILE, or standard input: one line out for each line in."""
     from textedit_agents.playing import BATCH
     from textedit_agents.runs import Run
 
-    loaded = Run(run, device)
-    origin = "standard input" if file is sys.stdin.buffer else file.name
-    with TextIOWrapper(file, encoding="utf-8-sig") as text:
-        for batch in _batches(text, origin, loaded.agent.game, 1 if file.isatty() else BATCH):
-            if trace:
-                for steps, output in loaded.trace(batch, search):
+    loaded = Run(run, **tuning)
+    game, out = loaded.agent.game, sys.stdout.buffer
+    if game.rules.context_length and context is None:
+        raise InputError(f"{run} was trained with a context for each text; give --context FILE")
+    real = game.tokenizer is not None  # such text keeps its line ends and its byte-order mark
+    end = "" if real else "\n"
+    if real and file.peek(3).startswith(codecs.BOM_UTF8):
+        out.write(codecs.BOM_UTF8)
+    with ExitStack() as stack:
+        lines = _lines(stack, file, ends=real)
+        contexts = None if context is None else _lines(stack, context, ends=False)
+        for texts, others in _batches(lines, contexts, game, 1 if file.isatty() else BATCH):
+            given = (texts, search, None if context is None else others)
+            results = loaded.trace(*given) if trace else [([], o) for o in loaded.edit(*given)]
+            for steps, output in results:
+                if steps:
+                    out.flush()
                     click.echo("".join(f"  {step}\n" for step in steps), nl=False, err=True)
-                    click.echo(output)
-            else:
-                outputs = loaded.edit(batch, search)
-                click.echo("".join(f"{output}\n" for output in outputs), nl=False)
+                out.write((output + end).encode())
+            out.flush()
 
 
-def _batches(file: TextIO, origin: str, game: "Game", size: int) -> Iterator[list[str]]:
+def _lines(stack: ExitStack, file: BinaryIO, ends: bool) -> Iterator[Line]:
+    origin = "standard input" if file is sys.stdin.buffer else file.name
+    text = stack.enter_context(TextIOWrapper(file, "utf-8-sig", newline="" if ends else None))
+    return read_lines(text, origin, ends)
+
+
+def _batches(
+    lines: Iterator[Line], contexts: Iterator[Line] | None, game: "Game", size: int
+) -> Iterator[tuple[list[str], list[str]]]:
     """Lines that the game can read. Those before a bad one still come out, and then its error."""
-    batch: list[str] = []
+    from textedit_agents.editing import CHARACTERS
+
+    texts: list[str] = []
+    others: list[str] = []
+    characters, reader = 0, game.forked()
     try:
-        for line in read_lines(file, origin):
-            line.parsed(game.encode)
-            batch.append(line.text)
-            if len(batch) == size:
-                yield batch
-                batch = []
+        for line, other in zip_longest(lines, contexts or ()):
+            if line is None:
+                if other.text.strip():
+                    raise other.error("this context has no line to go with it")
+                continue
+            if game.tokenizer is None:
+                line.parsed(reader.encode)
+            if other is not None:
+                other.parsed(reader.encode_context)
+            elif contexts is not None and line.text.strip():
+                raise line.error("the file of contexts has no line for this one")
+            texts.append(line.text)
+            others.append("" if other is None else other.text)
+            characters += len(texts[-1]) + len(others[-1])
+            if len(texts) == size or characters >= CHARACTERS:
+                yield texts, others
+                texts, others, characters, reader = [], [], 0, game.forked()
     except InputError:
-        yield batch
+        yield texts, others
         raise
-    yield batch
+    yield texts, others

@@ -9,9 +9,11 @@ import click
 from textedit_agents.cli import options
 from textedit_agents.recipes import ALGORITHMS, LOSSES, ROLLOUTS
 from textedit_agents.settings import DEFAULT_MINUTES, FRESH_MINUTES, Settings
+from textedit_gym.tasks import TASKS
 
-_AGENTS = """pointer or splicer; the paper's end2end, tagging, recurrence, ar, ar-star, nar or d2;
-with --encoder, its ablations linear, decoder0 or shared-d2."""
+_AGENTS = """tagger, pointer or splicer; the paper's end2end, tagging, recurrence, ar, ar-star, nar
+or d2; with --encoder, its ablations linear, decoder0 or shared-d2.
+[default: tagger on TextEdit-v0, else pointer]"""
 
 _ALGORITHM = """grpo is a group-relative policy gradient, and ppo is Stable-Baselines3's.
 [default: clone, or grpo with --init, --reward or --curriculum]"""
@@ -24,14 +26,15 @@ _RECIPE = "--loss, --rollouts, --noise and --slot-weights default to the preset'
 
 @click.command(epilog=f"{options.ENVIRONMENTS} {_RECIPE}")
 @click.option("--out", type=options.PATH, required=True, help="The run's folder.")
-@click.option("--agent", default=Settings.agent, help=_AGENTS)
+@click.option("--agent", default=Settings.agent, show_default=False, help=_AGENTS)
+@click.option("--pretrained", metavar="NAME", help="A Hugging Face encoder, or its folder.")
 @click.option("--preset", default=Settings.preset, help="laptop; for the paper's agents, or paper.")
 @click.option("--minutes", type=float, help=f"The time budget.  [default: {_MINUTES}]")
 @click.option("--epochs", type=int, help="An epoch budget instead, which repeats exactly.")
 @click.option("--augment/--no-augment", default=Settings.augment, help="Trajectory augmentation.")
 @click.option("--loss", type=click.Choice(LOSSES), help="Fit one action, or all optimal ones.")
 @click.option("--rollouts", type=click.Choice(ROLLOUTS), help="Train where the agent's moves lead.")
-@click.option("--noise/--no-noise", default=None, help="New token noise on AEC's train targets.")
+@click.option("--no-noise", is_flag=True, help="No new token noise on AEC's train targets.")
 @click.option("--slot-weights/--no-slot-weights", default=None, help="Weigh slots by their errors.")
 @click.option("--slot-order", metavar="SLOTS", help="Such as token,left,right.")
 @click.option("--encoder", type=options.PATH, metavar="RUN", help="Take its encoder, frozen.")
@@ -45,17 +48,21 @@ _RECIPE = "--loss, --rollouts, --noise and --slot-weights default to the preset'
 @options.device
 @click.option("--quiet", is_flag=True, help="Show no progress bar.")
 @options.optional_environment
-def train(out: Path, device: str, quiet: bool, **given: Any) -> None:
+def train(out: Path, device: str, quiet: bool, no_noise: bool, **given: Any) -> None:
     """Clone the expert into a new run, or train one on a reward.
 
     If training is stopped, the same command goes on from its last checkpoint.
     """
+    kinds = given["noise"]
+    if given["env"] is None and kinds and kinds.lower() in map(str.lower, TASKS):
+        given["env"], kinds = options.known_environment(kinds), ""  # a bare --noise stood before it
     if given["env"] is None:
         given["env"] = _environment_of(given["init"])
+    given["noise"] = False if no_noise else True if kinds == "" else None
     chosen = {
         field.name: given.pop(field.name) for field in fields(Settings) if field.name in given
     }
-    settings = Settings(arguments=given, **chosen)
+    settings = Settings(arguments=given | {"noise": kinds or None}, **chosen)
 
     from textedit_agents.training.loop import best_entry, success_of
 
@@ -69,6 +76,9 @@ def train(out: Path, device: str, quiet: bool, **given: Any) -> None:
     name, share = success_of(best)
     start = f", from {success_of(log[0])[1]:.2%}" if settings.init else ""
     click.echo(f"{out}: validation {name} {share:.2%}, at epoch {best['epoch']:.1f}{start}")
+    if best.get("write_threshold") == 1:
+        advice = "give it more pairs or time, or a --pretrained encoder"
+        click.echo(f"its edits did not help there, so it will make none; {advice}", err=True)
 
 
 def _environment_of(run: Path | None) -> str:

@@ -4,6 +4,7 @@ from textedit_agents.models.agent import Agent
 from textedit_agents.models.paper import agents as paper
 from textedit_agents.models.pointer import Pointer
 from textedit_agents.models.splicer import Splicer
+from textedit_agents.models.text.tagger import Tagger
 from textedit_agents.recipes import Recipe
 from textedit_gym.errors import one_of
 from textedit_gym.game.game import Game
@@ -13,6 +14,7 @@ __all__ = ["AGENTS", "Agent", "Recipe", "untrained"]
 AGENTS: dict[str, type[Agent]] = {
     "pointer": Pointer,
     "splicer": Splicer,
+    "tagger": Tagger,
     "end2end": paper.End2end,
     "tagging": paper.Tagging,
     "recurrence": paper.AR,

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar, NamedTuple
+from copy import copy
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -24,6 +25,8 @@ CHUNK = 512
 """How many states a network reads at once outside training."""
 
 _LOGITS = 2**24  # in one chunk; this only binds with a wide beam over a large vocabulary
+
+_Self = TypeVar("_Self", bound="Agent")
 
 
 class Preset(NamedTuple):
@@ -64,11 +67,21 @@ class Agent(nn.Module, ABC):
     presets: ClassVar[dict[str, Preset]]
     fresh_presets: ClassVar[dict[str, Preset]] = {}  # in their place, where pairs never run out
     one_pass: ClassVar[bool] = False  # a label spells all of an episode's edits, not one action
+    reads_text: ClassVar[bool] = False  # it reads a context, and how unseen tokens are spelt
 
     def __init__(self, game: Game, **sizes: Any) -> None:
         super().__init__()
+        if game.rules.context_length and not self.reads_text:
+            raise InputError(f"{type(self).__name__} cannot read a context; try --agent tagger")
         self.game = game
         self.prefers_bfloat16 = False
+        self.window = max(1, game.rules.max_length * 4 // 5)  # longer real text comes in pieces
+
+    def forked(self: _Self) -> _Self:
+        """The same network, on a fork of the vocabulary."""
+        fork = copy(self)
+        fork.game = self.game.forked()
+        return fork
 
     @classmethod
     def grown(cls, sizes: dict[str, Any]) -> dict[str, Any]:

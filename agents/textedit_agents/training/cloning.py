@@ -7,14 +7,16 @@ from os import PathLike
 import torch
 
 from textedit_agents.models import Agent
+from textedit_agents.models.text.tagger import Tagger
 from textedit_agents.runs import Manifest, Run
 from textedit_agents.settings import Settings
 from textedit_agents.training.examples import Examples
 from textedit_agents.training.labelled import Labelled
-from textedit_agents.training.learner import Learner, Progress, Weights, part_of
+from textedit_agents.training.learner import Learner, Progress, Weights, mean_loss, part_of
 from textedit_agents.training.loop import fit
 from textedit_agents.training.optimizer import Optimizer
 from textedit_agents.training.slot_weights import slot_weights
+from textedit_agents.training.tagging import Tagging
 from textedit_gym.errors import InputError
 from textedit_gym.tasks.task import Task
 
@@ -27,7 +29,11 @@ def train(
     """Clone the expert into a new run in `folder`, or go on with the same one there."""
     if settings.algorithm != "clone":
         raise InputError(f"{settings.algorithm} learns from a reward; use reinforcement.train")
-    return fit(Cloning, settings, folder, device, quiet)
+    return fit(_cloning, settings, folder, device, quiet)
+
+
+def _cloning(manifest: Manifest, task: Task, agent: Agent) -> Learner:
+    return (Tagging if isinstance(agent, Tagger) else Cloning)(manifest, task, agent)
 
 
 class Cloning(Learner):
@@ -60,9 +66,7 @@ class Cloning(Learner):
         return progress.epoch + progress.batch / len(self._epoch.batches)
 
     def report(self, progress: Progress) -> dict[str, float]:
-        samples = progress.samples - (progress.log[-1]["samples"] if progress.log else 0)
-        total, progress.loss_sum = progress.loss_sum, 0.0
-        return {"loss": total / samples} if samples else {}
+        return mean_loss(progress)
 
     def state(self) -> Weights:
         """The roll-outs are kept too, since earlier weights played them."""

@@ -21,7 +21,7 @@ def plot_curve(path: Path, title: str, log: list[dict[str, Any]]) -> None:
     for metric in log[0]["validation"]:
         percentages = [100 * row["validation"][metric] for row in log]
         scores.plot(epochs, percentages, ".-", label=metric.replace("_", " "))
-    scores.set(xlabel="epoch", ylabel="validation, %", ylim=(0, 102))
+    scores.set(xlabel="epoch", ylabel="validation, %", ylim=(min(0, scores.dataLim.y0), 102))
     scores.legend()
     with replacing(path) as file:
         figure.savefig(file, format="png", dpi=110)

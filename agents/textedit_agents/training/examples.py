@@ -13,7 +13,7 @@ from textedit_agents.settings import Settings
 from textedit_agents.training import rollouts
 from textedit_agents.training.labelled import Labelled
 from textedit_gym.arrays import Ints
-from textedit_gym.demos import augment, demonstrate
+from textedit_gym.demos import augment
 from textedit_gym.errors import InputError
 from textedit_gym.tasks.task import Task
 from textedit_gym.text.texts import Pairs, Texts
@@ -44,7 +44,7 @@ class Examples:
         # A target that the train split has too is no secret.
         trained = row_keys(training.targets.padded(length))
         self._secrets = np.setdiff1d(np.concatenate([trained, *held_out]), trained)
-        self.left_out = 0 if settings.fresh else _unteachable(agent, training)
+        self.left_out = 0 if settings.fresh else _unteachable(task, agent, training)
         if self.left_out == len(training):
             raise InputError("no actions lead to any training target; try the general design")
 
@@ -114,7 +114,7 @@ class Examples:
         return examples.take(np.flatnonzero(~np.isin(row_keys(texts), self._secrets)))
 
 
-def _unteachable(agent: Agent, pairs: Pairs) -> int:
+def _unteachable(task: Task, agent: Agent, pairs: Pairs) -> int:
     if agent.one_pass:
         return len(pairs) - len(agent.examples(pairs)[0])
-    return demonstrate(agent.game, pairs).unreachable
+    return task.unreachable(pairs)

@@ -55,6 +55,6 @@ def _is_ours(path: Path) -> bool:
 def _identity(manifest: Manifest) -> dict[str, object]:
     """What makes two runs the same. Their data, and the runs that they build on, may have moved."""
     settings = asdict(manifest.settings)
-    arguments = settings.pop("arguments") | {"data": None}
+    arguments = settings.pop("arguments") | {"data": None, "extra": None}
     digests = {"encoder": manifest.encoder_digest, "init": manifest.init_digest}
     return {**settings, "pairs": manifest.fingerprint, **digests, **arguments}

@@ -6,10 +6,12 @@ from typing import Any
 
 from torch import Tensor
 
+from textedit_agents.editing import evaluate
 from textedit_agents.models import Agent
 from textedit_agents.runs import Manifest
 from textedit_agents.training.optimizer import Optimizer
 from textedit_gym.tasks.task import Task
+from textedit_gym.text.texts import Pairs
 
 Weights = dict[str, Tensor]
 
@@ -34,6 +36,7 @@ class Learner(ABC):
     """Improves an agent in place, a step at a time."""
 
     optimizer: Optimizer
+    validations = 25  # in one run, at most
 
     def __init__(self, manifest: Manifest, task: Task, agent: Agent) -> None:
         self.settings, self.recipe, self.agent = manifest.settings, manifest.recipe, agent
@@ -53,12 +56,23 @@ class Learner(ABC):
     def report(self, progress: Progress) -> dict[str, float]:
         """For the log, how training has gone since the last report."""
 
+    def validate(self, agent: Agent, pairs: Pairs) -> tuple[dict[str, float], dict[str, float]]:
+        """The agent's scores, and for the log, whatever was chosen by them."""
+        return evaluate(agent, pairs), {}
+
     def state(self) -> Weights:
         """What a checkpoint needs beside the agent's weights and the progress."""
         return named_under("optimizer", self.optimizer.state())
 
     def restore(self, state: Weights) -> None:
         self.optimizer.restore(part_of(state, "optimizer"))
+
+
+def mean_loss(progress: Progress) -> dict[str, float]:
+    """Since the last report."""
+    samples = progress.samples - (progress.log[-1]["samples"] if progress.log else 0)
+    total, progress.loss_sum = progress.loss_sum, 0.0
+    return {"loss": total / samples} if samples else {}
 
 
 def named_under(prefix: str, tensors: Weights) -> Weights:

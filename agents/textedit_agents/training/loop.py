@@ -4,6 +4,7 @@ import json
 import math
 import sys
 import time
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
 from os import PathLike
@@ -15,7 +16,7 @@ from safetensors.torch import save
 from tqdm import tqdm
 
 from textedit_agents.devices import find_device
-from textedit_agents.playing import score
+from textedit_agents.models import Agent
 from textedit_agents.runs import CHECKPOINT, CURVE, EVENTS, LOG, MODEL, Manifest, Run
 from textedit_agents.settings import Settings
 from textedit_agents.training.checkpoint import Checkpoint, copy_weights
@@ -26,16 +27,19 @@ from textedit_agents.training.frozen import freeze_encoder
 from textedit_agents.training.learner import Learner, Progress
 from textedit_agents.training.start import describe_run, take_weights
 from textedit_gym.atomic import replacing
+from textedit_gym.scores import merit
 from textedit_gym.tasks.task import Task
 
 CHECKPOINT_SECONDS = 10.0
 _WARM_UP = 0.03
-_VALIDATIONS = 25
 _VALIDATION_SHARE = 0.05
+_CHECKPOINT_SHARE = 0.01
+
+Method = Callable[[Manifest, Task, Agent], Learner]
 
 
 def fit(
-    method: type[Learner], settings: Settings, folder: str | PathLike[str], device: str, quiet: bool
+    method: Method, settings: Settings, folder: str | PathLike[str], device: str, quiet: bool
 ) -> Run:
     """Train a new run in `folder`, or go on with the same one there, and return it."""
     wanted, task = describe_run(settings)
@@ -56,19 +60,19 @@ def fit(
 
 
 def success_of(entry: dict[str, Any]) -> tuple[str, float]:
-    """A validation's last score, which is the share that the judge accepts, and its name."""
+    """A validation's last score, which is the one that runs are chosen by, and its name."""
     *_, (name, share) = entry["validation"].items()
     return name.replace("_", " "), share
 
 
 def best_entry(log: list[dict[str, Any]]) -> dict[str, Any]:
-    """The validation with the most successes; of equals, the latest."""
-    return max(log[::-1], key=lambda entry: success_of(entry)[1])
+    """The validation with the best such score; of equals, the latest."""
+    return max(log[::-1], key=lambda entry: merit(*success_of(entry)))
 
 
 class Training:
     def __init__(
-        self, method: type[Learner], manifest: Manifest, task: Task, device: torch.device
+        self, method: Method, manifest: Manifest, task: Task, device: torch.device
     ) -> None:
         self.settings, self.recipe = manifest.settings, manifest.recipe
         torch.manual_seed(self.settings.seed)
@@ -104,6 +108,7 @@ class Training:
     def _spend_budget(self, folder: Path, events: Events, quiet: bool) -> None:
         progress = self.progress
         began, saved = time.monotonic() - progress.seconds, progress.seconds
+        interval = CHECKPOINT_SECONDS
         self.learner.begin(progress, quiet)
         if self.settings.init is not None and not progress.log:
             self._validate(events)  # so that the run is never worse there than its start
@@ -116,12 +121,15 @@ class Training:
                 spent = self._spent()
                 if spent == 1 or self._validation_is_due(spent):
                     bar.set_postfix_str(self._validate(events), refresh=False)
+                    interval = CHECKPOINT_SECONDS
                 bar.update(spent - bar.n)
                 if spent == 1 or self._out_of_patience():
                     break
-                if progress.seconds - saved >= CHECKPOINT_SECONDS:
+                if progress.seconds - saved >= interval:
                     saved = progress.seconds
                     self.state.save(folder / CHECKPOINT)
+                    if (saving := time.monotonic() - began - saved) > 1:  # a large model
+                        interval = saving / _CHECKPOINT_SHARE
                     self._publish(folder)
 
     def _step(self) -> dict[str, float]:
@@ -154,21 +162,23 @@ class Training:
         progress, epochs = self.progress, self.settings.epochs
         if epochs is None and self._validating > _VALIDATION_SHARE * progress.seconds:
             return False  # a large model would spend its whole time budget on validation
-        count = min(_VALIDATIONS, 2 * epochs) if epochs else _VALIDATIONS
+        most = self.learner.validations
+        count = min(most, 2 * epochs) if epochs else most
         last = progress.log[-1]["spent"] if progress.log else 0
         every_epoch = self.recipe.patience is not None and progress.batch == 0
         return every_epoch or int(spent * count) > int(last * count)
 
     def _validate(self, events: Events) -> str:
         progress, began = self.progress, time.monotonic()
-        report = self.learner.report(progress)
+        scores, chosen = self.learner.validate(self.averaged, self.validation)
+        report = self.learner.report(progress) | chosen
         entry: dict[str, Any] = {
             "epoch": self.learner.epochs(progress),
             "samples": progress.samples,
             "seconds": progress.seconds,
             "spent": self._spent(),
             **report,
-            "validation": score(self.averaged, self.validation),
+            "validation": scores,
         }
         progress.log.append(entry)
         events.write("validation", entry["validation"], progress.samples)

@@ -10,14 +10,19 @@ from textedit_agents.recipes import Recipe
 
 
 class Optimizer:
-    def __init__(self, model: nn.Module, recipe: Recipe) -> None:
+    def __init__(self, model: nn.Module, recipe: Recipe, slow: nn.Module | None = None) -> None:
+        """The parameters of `slow` learn at the recipe's `encoder_rate`."""
         self._parameters, self._clip = list(model.parameters()), recipe.gradient_clip
         layers = [module for module in model.modules() if isinstance(module, nn.LSTM | GatedBlock)]
         hidden = {p for layer in layers for p in layer.parameters() if recipe.muon and p.ndim == 2}
-        rest = [p for p in self._parameters if p not in hidden]
+        gentle = [] if slow is None else list(slow.parameters())
+        others = hidden.union(gentle)
+        rest = [p for p in self._parameters if p not in others]
         decay, betas = recipe.weight_decay, (0.9, recipe.beta2)
         self._parts: list[torch.optim.Optimizer] = [
-            torch.optim.AdamW(rest, betas=betas, weight_decay=decay, fused=True)
+            torch.optim.AdamW([group], betas=betas, weight_decay=decay, fused=True)
+            for group in ({"params": rest}, {"params": gentle, "rate": recipe.encoder_rate})
+            if group["params"]
         ]
         if matrices := [p for p in self._parameters if p in hidden]:
             muon = torch.optim.Muon(matrices, weight_decay=decay, adjust_lr_fn="match_rms_adamw")
@@ -28,7 +33,7 @@ class Optimizer:
         torch.autograd.backward(loss)
         nn.utils.clip_grad_norm_(self._parameters, self._clip, foreach=True)
         for group in self.param_groups:
-            group["lr"] = learning_rate
+            group["lr"] = learning_rate * group.get("rate", 1.0)
         self.step()
 
     # With these three, Stable-Baselines3 takes it for one of torch's optimisers.

@@ -11,7 +11,13 @@ from textedit_gym.errors import InputError
 from textedit_gym.tasks import load_task
 from textedit_gym.tasks.task import Task
 
-_CHANGEABLE = ("data", "num_pairs", "metric", "max_steps")  # the weights do not depend on these
+_CHANGEABLE = (
+    "data",
+    "num_pairs",
+    "extra",
+    "metric",
+    "max_steps",
+)  # the weights do not depend on these
 
 
 def describe_run(settings: Settings) -> tuple[Manifest, Task]:
@@ -39,10 +45,11 @@ def _inherited(settings: Settings, start: Manifest, folder: Path) -> Settings:
     theirs = start.settings
     given = {name: value for name, value in settings.arguments.items() if value is not None}
     asked = {name: value for name, value in given.items() if name not in _CHANGEABLE}
-    asked |= {
+    usual = Settings(settings.env)
+    asked |= {"env": settings.env} | {
         name: value
-        for name in ("env", "agent", "preset", "slot_order")
-        if (value := getattr(settings, name)) != getattr(Settings, name, None)
+        for name in ("agent", "preset", "slot_order", "pretrained")
+        if (value := getattr(settings, name)) != getattr(usual, name)
     }
     for name, value in asked.items():
         if value != (found := theirs.arguments.get(name, getattr(theirs, name, None))):
@@ -57,4 +64,5 @@ def _inherited(settings: Settings, start: Manifest, folder: Path) -> Settings:
         agent=theirs.agent,
         preset=theirs.preset,
         slot_order=theirs.slot_order,
+        pretrained=theirs.pretrained,
     )

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import ClassVar
 
+from textedit_gym.data.reading import line_pairs
 from textedit_gym.errors import InputError, whole_number
 from textedit_gym.game.board import Board
 from textedit_gym.game.dealers import Dealer
@@ -15,7 +16,7 @@ from textedit_gym.tasks.arithmetic.judge import EquationJudge
 from textedit_gym.tasks.arithmetic.notation import NUMBER, OPERATORS, Notation
 from textedit_gym.tasks.arithmetic.verifier import EquationVerifier
 from textedit_gym.tasks.task import Task, choose_design, pairs_on, step_limit
-from textedit_gym.text.files import Data, LinePairs, read_splits
+from textedit_gym.text.files import Data, LinePairs
 from textedit_gym.text.texts import Pairs, Texts
 
 LARGEST_SIZE = 1_000_000
@@ -52,7 +53,7 @@ class ArithmeticTask(Task):
         if data is not None and num_pairs is not None:
             raise InputError("num_pairs sizes a generated set, so it cannot be given with data")
         design, metric = choose_design(self.designs, design, metric)
-        self._lines = None if data is None else read_splits(data)
+        self._lines = None if data is None else line_pairs(data)
         largest, most = _extent((self._lines or {}).get("train", []))
         default_size = min(max(self.default_integer_size, largest - 1), LARGEST_SIZE)
         size = _or_default("integer_size", integer_size, default_size, 2, LARGEST_SIZE)

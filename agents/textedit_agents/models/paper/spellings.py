@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from textedit_gym.arrays import Bools, Ints
-from textedit_gym.demos.planning import plan_scripts
 from textedit_gym.game.edits import DONE
 from textedit_gym.game.game import Game
+from textedit_gym.game.planning import plan_scripts
 from textedit_gym.game.rules import GENERAL_DESIGN, LEVENSHTEIN
 from textedit_gym.game.scripts import OUT_OF_REACH
 from textedit_gym.text.texts import Pairs

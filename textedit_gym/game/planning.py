@@ -1,5 +1,6 @@
 """The expert's scripts for many pairs at once."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,14 @@ from textedit_gym.text.texts import ABSENT, Pairs, Texts, text_at
 class Scripts(NamedTuple):
     splices: Script  # every pair's script in turn, with positions in its source
     lengths: Ints  # [pairs]: the edits in each, or OUT_OF_REACH
+
+
+def unbounded(game: Game, pairs: Pairs) -> Game:
+    """The game with room for these pairs and their edits, and with every token writable."""
+    longest = max(pairs.sources.lengths.max(initial=1), pairs.targets.lengths.max(initial=1))
+    context = int(pairs.contexts.lengths.max(initial=0))
+    rules = game.rules._replace(max_length=int(longest) * 5 // 4 + 8, context_length=context)
+    return replace(game, rules=rules._replace(writable=np.iinfo(np.int32).max))
 
 
 def plan_scripts(game: Game, pairs: Pairs) -> Scripts:

@@ -1,0 +1,107 @@
+"""A user's data, read, split, and with its noise: all of a task that is still strings."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
+
+from textedit_gym.data.noise import Noise, build_noise
+from textedit_gym.data.reading import UNSPLIT, Reader, paths_in
+from textedit_gym.data.records import Record
+from textedit_gym.data.splitting import hold_out, without
+from textedit_gym.data.supply import Supply, paired
+from textedit_gym.errors import InputError
+from textedit_gym.text.files import Data
+from textedit_gym.text.tokens import Tokenizer, suitable_tokenizer
+
+
+class Corpus:
+    def __init__(
+        self,
+        data: Data,
+        extra: Data | None,
+        reader: Reader,
+        tokenizer: Tokenizer | None,
+        noise: str | Noise | None,
+        seed: int,
+    ) -> None:
+        given = {split: records for split, records in reader.splits(data).items() if records}
+        if not given:
+            raise InputError("the data has no pairs")
+        first = given.get("train") or given.get("val") or next(iter(given.values()))
+        sample = first[:: 1 + len(first) // 100]
+        texts = (text[:200] for record in sample for text in (record.source, *record.targets))
+        self.tokenizer = tokenizer or suitable_tokenizer(" ".join(texts))
+        self._window, self._seed = reader.window, seed
+        self._given = {split: self._windowed(records) for split, records in given.items()}
+        self._splits = self._split()
+        own = self._splits.get("train", [])
+        self._extra = self._windowed(_read_extra(extra, reader))
+        held_out = [r for split in ("val", "test") for r in self._splits.get(split, [])]
+        kept = without(self._extra, held_out)
+        self._noise = None if noise is None else build_noise(noise, own, kept, self.tokenizer)
+        self.supply = Supply(own, kept, self._noise)
+
+    @cached_property
+    def splits(self) -> dict[str, list[Record]]:
+        """The pairs to play on."""
+        return {
+            split: self.supply.everything(self._seed) if split == "train" else self._paired(records)
+            for split, records in self._splits.items()
+        }
+
+    @cached_property
+    def given(self) -> dict[str, list[Record]]:
+        """The splits that the data came with, or all of it as `UNSPLIT`."""
+        return {split: self._paired(records) for split, records in self._given.items()}
+
+    def fingerprint(self) -> str:
+        """A digest of the data's texts, followed by one of the extra texts if there are any."""
+        parts = (chain([split], _lines(records)) for split, records in sorted(self._given.items()))
+        own = _digest(chain(*parts))
+        return own + _digest(_lines(self._extra)) * bool(self._extra)
+
+    def _split(self) -> dict[str, list[Record]]:
+        splits = dict(self._given)
+        if UNSPLIT in splits:
+            return hold_out(splits[UNSPLIT], ["val", "test"], self._seed)
+        if "val" in splits and "train" not in splits:  # as with JFLEG and ASSET
+            splits["train"] = splits.pop("val")
+        if "train" in splits and "val" not in splits:
+            splits |= hold_out(splits["train"], ["val"], self._seed)
+        return splits
+
+    def _paired(self, records: list[Record]) -> list[Record]:
+        return paired(records, self._noise, self._seed)
+
+    def _windowed(self, records: list[Record]) -> list[Record]:
+        """Long lines of plain text are cut before they get noise."""
+        if all(record.targets for record in records):
+            return records
+        windows = self.tokenizer.windows
+        return [
+            record._replace(source=text)
+            for record in records
+            for text in (
+                [record.source] if record.targets else windows(record.source, self._window)
+            )
+        ]
+
+
+def _read_extra(extra: Data | None, reader: Reader) -> list[Record]:
+    """Each path stands for itself, and all of its splits count."""
+    if extra is None:
+        return []
+    sets: Iterable[Data] = paths_in(extra, reader.columns.plain) or [extra]
+    return [r for data in sets for records in reader.splits(data).values() for r in records]
+
+
+def _lines(records: list[Record]) -> Iterable[str]:
+    return ("\0".join([record.source, record.context, *record.targets]) for record in records)
+
+
+def _digest(lines: Iterable[str]) -> str:
+    digest = hashlib.sha256()
+    for line in lines:
+        digest.update(" ".join(line.split()).encode() + b"\n")
+    return digest.hexdigest()

@@ -1,0 +1,1 @@
+"""The parts of `TextEdit-v0`, the task on real text."""
