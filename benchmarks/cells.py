@@ -71,7 +71,7 @@ class Bench:
             training = {"command": None}
         # Scores of a run that has since been deleted do not belong beside those of its successor.
         kept = record["test"] if record is not None and record | training == record else {}
-        tests = kept | {str(search): _percent(score(agent, pairs, search))}
+        tests = kept | {str(search): percent(score(agent, pairs, search))}
         self.records.mkdir(parents=True, exist_ok=True)
         with replacing(self._path(cell, seed)) as file:
             file.write(json.dumps(training | {"test": tests}, indent=1).encode() + b"\n")
@@ -104,7 +104,7 @@ class Bench:
         log = run.log
         curve = {
             "minutes": [round(entry["seconds"] / 60, 2) for entry in log],
-            "accuracy": [_percent(entry["validation"])["equation_accuracy"] for entry in log],
+            "accuracy": [percent(entry["validation"])["equation_accuracy"] for entry in log],
         }
         return ({} if run.manifest.settings.reward is None else {"curve": curve}) | {
             "command": " ".join(command),
@@ -112,7 +112,7 @@ class Bench:
             "parameters": sum(parameter.numel() for parameter in run.agent.parameters()),
             "epochs": round(log[-1]["epoch"], 2),
             "samples": log[-1]["samples"],
-            "validation": _percent(best_entry(log)["validation"]),
+            "validation": percent(best_entry(log)["validation"]),
         }
 
     def _data(self, cell: Cell) -> Path:
@@ -132,5 +132,5 @@ class Bench:
         return self.records / f"{self._name(cell, seed)}.json"
 
 
-def _percent(scores: dict[str, float]) -> dict[str, float]:
+def percent(scores: dict[str, float]) -> dict[str, float]:
     return {name: round(100 * value, 2) for name, value in scores.items()}

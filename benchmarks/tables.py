@@ -52,9 +52,7 @@ class Table:
 
     def markdown(self, bench: Bench, seeds: Sequence[int]) -> str:
         rows = [[e if isinstance(e, str) else e.text(bench, seeds) for e in r] for r in self.rows]
-        lines = [f"| {' | '.join(row)} |" for row in (self.header, *rows)]
-        lines.insert(1, "|---" * len(self.header) + "|")
-        return "\n".join([*lines, "", self._method(bench, seeds)])
+        return f"{as_markdown([self.header, *rows])}\n\n{self._method(bench, seeds)}"
 
     def plot(self, bench: Bench, seeds: Sequence[int], path: Path) -> None:
         if self.draw is None:
@@ -73,6 +71,12 @@ class Table:
             f"{where if bench.device == 'cpu' else bench.device}. "
             f"Preset: {bench.preset}. Seeds: {', '.join(map(str, seeds))}."
         )
+
+
+def as_markdown(rows: Sequence[Sequence[str]]) -> str:
+    """The first row is the header."""
+    lines = [f"| {' | '.join(row)} |" for row in rows]
+    return "\n".join([lines[0], "|---" * len(rows[0]) + "|", *lines[1:]])
 
 
 def rewritten(page: str, name: str, markdown: str) -> str:
