@@ -19,8 +19,7 @@ from textedit_agents.runs import Run
 from textedit_agents.training.loop import best_entry
 from textedit_gym.atomic import replacing
 from textedit_gym.errors import InputError
-from textedit_gym.scores.report import unedited_scores
-from textedit_gym.tasks.real.lexicon import TextPairs
+from textedit_gym.text.texts import Pairs
 
 TEXT_RECORDS = RECORDS.with_name("text")
 
@@ -58,8 +57,7 @@ def measure(name: str, data: Path, runs: Path, device: str) -> Record:
     with redirect_stdout(sys.stderr):
         textedit.main([*arguments, "--out", str(runs / name)], standalone_mode=False)
     run = Run(runs / name, device)
-    task, pairs, *_ = run.exam("test")
-    assert isinstance(pairs, TextPairs) and task.game.tokenizer is not None
+    pairs, _, _, unreachable = run.exam("test")
     best, threads = best_entry(run.log), torch.get_num_threads()
     record = {
         "command": f"textedit {command}",
@@ -68,17 +66,17 @@ def measure(name: str, data: Path, runs: Path, device: str) -> Record:
         "thresholds": [best["write_threshold"], best["delete_threshold"]],
         "validation": percent(best["validation"]),
         "pairs": len(pairs),
-        "unreachable": task.unreachable(pairs),
-        "unedited": percent(unedited_scores(pairs.records, task.game.tokenizer, benchmark.score)),
+        "unreachable": unreachable,
+        "unedited": percent(run.score_unedited(pairs)),
     }
-    run.edit([pairs.records[0].source], contexts=[""] if task.game.rules.context_length else None)
+    run.edit(["warm up"], contexts=[""] if run.agent.game.rules.context_length else None)
     record |= _timed(run, pairs)
     if name.startswith("punctuation"):
         record["one edit per call"] = _timed(Run(run.folder, device, edits_per_call=1), pairs)
     return record
 
 
-def _timed(run: Run, pairs: TextPairs) -> Record:
+def _timed(run: Run, pairs: Pairs) -> Record:
     began = time.perf_counter()
     return {"test": percent(run.score(pairs)), "seconds": round(time.perf_counter() - began, 2)}
 

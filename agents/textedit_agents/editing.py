@@ -13,7 +13,7 @@ from textedit_gym.scores.report import text_scores
 from textedit_gym.tasks.real.lexicon import TextPairs
 from textedit_gym.text.rewriting import Edit, edits_between, rewrite
 from textedit_gym.text.texts import Pairs, Texts
-from textedit_gym.text.tokens import Tokenizer
+from textedit_gym.text.tokens import BulkEncoder, Tokenizer
 
 CHARACTERS = 500_000
 """About how much text is edited at once."""
@@ -89,7 +89,8 @@ def _edit_batch(
     agent: Agent, texts: Sequence[str], contexts: Sequence[str], search: int
 ) -> Iterator[tuple[list[States], str]]:
     game, tokenizer = agent.game, _tokenizer(agent)
-    ids = tokenizer.encode_all(texts, game.vocabulary).lists()
+    bodies = [text.removeprefix("\N{BYTE ORDER MARK}") for text in texts]
+    ids = BulkEncoder(tokenizer, game.vocabulary).encode(bodies).lists()
     others = [game.encode_context(context) for context in contexts]
     pieces = [
         Piece(index, *bounds)
@@ -108,8 +109,8 @@ def _edit_batch(
         for start, stop, token in edits_between(states[0], states[-1]):
             if piece.first <= 2 * piece.start + start + stop <= piece.last:
                 edits[piece.text].append(Edit(piece.start + start, piece.start + stop, token))
-    for text, history, script in zip(texts, histories, edits, strict=True):
-        yield history, rewrite(text, script, tokenizer)
+    for text, body, history, script in zip(texts, bodies, histories, edits, strict=True):
+        yield history, text.removesuffix(body) + rewrite(body, script, tokenizer)
 
 
 def _cut(length: int, window: int) -> Iterator[tuple[int, int, int, int]]:

@@ -34,7 +34,7 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
         if settings.init is None:  # else the sizes are that run's
             sizes = sizes | {"pretrained": describe(str(settings.pretrained))}
     if agent is Tagger and isinstance(task, TextEditing):
-        sizes = sizes | {"candidates": task.needed}
+        sizes = sizes | {"candidates": task.lexicon.needed, "insertion": task.lexicon.insertion}
         if settings.fresh or (settings.noise is False and task.has_noise):
             raise InputError("the tagger draws new --noise for each epoch, if it is given any")
     if settings.algorithm in REWARD_RECIPES:

@@ -31,7 +31,9 @@ from textedit_agents.settings import Settings
 from textedit_gym.atomic import replacing
 from textedit_gym.data.reading import UNSPLIT, paths_in, stored_paths
 from textedit_gym.errors import InputError, one_of
+from textedit_gym.scores.report import unedited_scores
 from textedit_gym.tasks import TEXT_EDIT, load_task
+from textedit_gym.tasks.real.lexicon import TextPairs
 from textedit_gym.tasks.task import Task
 from textedit_gym.tasks.text_edit import TextEditing
 from textedit_gym.text.files import Data
@@ -161,7 +163,8 @@ class Run:
         self.folder = Path(folder)
         self.manifest = Manifest.read(self.folder)
         with reading(self.folder / MANIFEST):
-            self.agent = self.manifest.build_agent(self._task(None))
+            self._without_data = self._task(None)
+            self.agent = self.manifest.build_agent(self._without_data)
         if not (self.folder / MODEL).is_file():
             raise InputError(f"{self.folder} has no {MODEL} yet; run its `train` command again")
         with reading(self.folder / MODEL):
@@ -211,13 +214,17 @@ class Run:
         return self.exam(split, data, **columns).pairs
 
     def exam(self, split: str = "test", data: Data | None = None, **columns: Any) -> "Exam":
-        """`pairs`, with their task. Other real text that has no splits of its own counts whole."""
+        """`pairs`, with more about them. Other real text that has no splits counts whole."""
         task = self._own_task() if data is None else self._task(data, **columns)
-        if (own := data is None or self._is_own(task)) or not isinstance(task, TextEditing):
-            return Exam(task, task.pairs(split), split, own)
-        if (whole := task.unsplit()) is not None:
-            return Exam(task, whole, UNSPLIT, own)
-        return Exam(task, task.published(split), split, own)
+        own = data is None or self._is_own(task)
+        if own or not isinstance(task, TextEditing):
+            pairs = task.pairs(split)
+        elif (whole := task.unsplit()) is not None:
+            pairs, split = whole, UNSPLIT
+        else:
+            pairs = task.published(split)
+        writable = self.agent.candidates if isinstance(self.agent, Tagger) else None
+        return Exam(pairs, split, own, task.unreachable(pairs, writable))
 
     def was_trained_with(self, data: Data) -> bool:
         """Only then are the validation and test pairs of `data` known to be new to the agent."""
@@ -226,6 +233,13 @@ class Run:
     def score(self, pairs: Pairs, search: int = 1, name: str | None = None) -> dict[str, float]:
         """On real text, `name` is a score to give in place of the run's own, such as `gleu`."""
         return evaluate(self.agent, pairs, search, name)
+
+    def score_unedited(self, pairs: Pairs, name: str | None = None) -> dict[str, float]:
+        """The same scores for the sources as they are; none, unless they are real text."""
+        game = self.agent.game
+        if not isinstance(pairs, TextPairs) or game.tokenizer is None:
+            return {}
+        return unedited_scores(pairs.records, game.tokenizer, name or game.success_name)
 
     def _checked(
         self, texts: Iterable[str], contexts: Iterable[str] | None
@@ -256,7 +270,9 @@ class Run:
         self.manifest.check_data(self.folder)
         arguments = self.manifest.settings.arguments
         lengths = {name: arguments.get(name) for name in ("max_length", "context_length")}
-        task = self._task(arguments.get("data"), extra=extra, **lengths)
+        task = self._without_data  # the agent's own, so that the ids of unseen tokens agree
+        if (data := arguments.get("data")) is not None:
+            task = self._task(data, extra=extra, **lengths)
         if not self._is_own(task):
             raise InputError(
                 f"the pairs have changed since {self.folder} was trained; "
@@ -278,7 +294,7 @@ class Run:
 
 
 class Exam(NamedTuple):
-    task: Task
     pairs: Pairs
     split: str
     own: bool  # whether they are from the data that the run was trained with
+    unreachable: int  # how many need a token that the agent cannot write

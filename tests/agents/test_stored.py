@@ -50,3 +50,25 @@ def test_an_unfinished_run_on_a_reward_goes_on(algorithm, tmp_path):
 def test_demonstrations_of_format_1_replay(env_id):
     path = STORED / f"demos-1-{env_id[:3].lower()}.jsonl"
     assert read_demonstrations(path, load_task(env_id).game).num_trajectories == 6
+
+
+@pytest.mark.parametrize("name", ["4-tagger", "4-pretrained"])
+def test_a_run_on_real_text_edits_and_scores_as_it_did(name):
+    run = Run(STORED / f"run-{name}")
+    assert run.edit(["we  has 99 cats"], contexts=["so"]) == ["we  have 99 cats."]
+    assert run.exam("val", STORED / "pairs-4.tsv").own
+    assert run.score(run.pairs("val", STORED / "pairs-4.tsv")) == best_entry(run.log)["validation"]
+
+
+def test_an_unfinished_tagger_goes_on(tmp_path):
+    folder = shutil.copytree(STORED / "unfinished-4-tagger", tmp_path / "run")
+    settings, logged = Run(folder).manifest.settings, Run(folder).log
+    arguments = settings.arguments | {"data": STORED / "pairs-4.tsv"}
+    after = train(replace(settings, arguments=arguments), folder, quiet=True)
+    assert after.log[: len(logged)] == logged
+    assert after.log[len(logged)]["loss"] < logged[0]["loss"] / 2
+
+
+def test_demonstrations_of_real_text_replay():
+    game = load_task("TextEdit-v0", data=STORED / "pairs-4.tsv").game
+    assert read_demonstrations(STORED / "demos-4-text.jsonl", game).num_trajectories == 12

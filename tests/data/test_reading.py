@@ -237,8 +237,9 @@ def test_an_unclear_folder_is_refused(tmp_path, names, cause):
 def test_rows_in_memory():
     rows = [("a", "b"), ["c", ["d", "e"], "E"], {"source": "f", "target": "g"}]
     assert read(iter(rows)) == [("a", "b"), ("c", "d", "e", "@E"), ("f", "g")]
+    assert read({"validation": rows[:1]}, "val") == [("a", "b")]
     assert read(["some text", "more"], plain=True) == [("some text",), ("more",)]
-    for data in (7, [("a",)], [("a", 1)], {"dev": rows}, ["no such file", "nor this"]):
+    for data in (7, [("a",)], [("a", 1)], {"other": rows}, ["no such file", "nor this"]):
         with pytest.raises(InputError):
             read(data)
 

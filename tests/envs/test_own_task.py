@@ -3,6 +3,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from tests.oracles import follow_expert
+from textedit_agents.settings import Settings
+from textedit_agents.training.cloning import train
 from textedit_gym import InputError, register_task
 from textedit_gym.curricula import DifficultyCurriculum
 from textedit_gym.wrappers import FixedHorizon, FlatActions, TextInterface
@@ -84,3 +86,12 @@ def test_a_wrong_task_is_refused(arguments, cause):
     with pytest.raises(InputError, match=cause):
         register_task(**{"env_id": "Mine-v0", "pairs": PAIRS} | arguments)
         gym.make("Mine-v0")
+
+
+def test_a_run_scores_held_out_pairs_with_unseen_tokens(registries, tmp_path):
+    splits = {"train": [(f"a {n}", f"a {n} !") for n in range(20)], "val": [("a x", "a x !")]}
+    register_task("Unseen-v0", splits | {"test": [("a y", "a y !")]}, "insert")
+    run = train(Settings("Unseen-v0", epochs=1), tmp_path, quiet=True)
+    (output,) = run.edit(["a y"])
+    assert "y" in output.split()
+    assert run.score(run.pairs("test"))["success_rate"] == (output == "a y !")

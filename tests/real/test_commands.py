@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 
@@ -108,3 +109,11 @@ def test_options_that_do_not_apply_are_refused(textedit, pairs_file, options, ca
 def test_a_bare_noise_may_stand_before_the_environment(textedit):
     textedit("train", "--noise", "aec-v0", "--num-pairs", 40, "--epochs", 1, "--out", "run")
     assert Run("run").manifest.settings.noise is True
+
+
+def test_play_numbers_the_text_and_not_its_context(textedit, tmp_path, monkeypatch):
+    (tmp_path / "a.tsv").write_text("source\ttarget\tcontext\na b\ta, b\tx y\n")
+    monkeypatch.setattr("sys.stdin", io.StringIO("insert 1 _,\ndone\n"))
+    shown = textedit("play", "TextEdit-v0", "--data", "a.tsv").splitlines()
+    assert shown[1:3] == ["x y | a b", "      0 1"]
+    assert "Right! The target was a, b" in shown

@@ -43,7 +43,7 @@ def test_it_is_a_gymnasium_environment(arguments):
 
 
 @pytest.mark.parametrize("tokens", ["word", "character"])
-@given(TEXTS, TEXTS.filter(str.strip))
+@given(TEXTS.filter(str.strip), TEXTS.filter(str.strip))
 def test_the_expert_writes_the_target_in_the_fewest_edits(tokens, source, target):
     env = gym.make("TextEdit-v0", data=[(source, target)], tokens=tokens).unwrapped
     env.reset(seed=0)
@@ -147,6 +147,7 @@ def test_one_long_line_does_not_widen_the_others():
     [
         ({"data": None}, "needs data"),
         ({"data": []}, "no pairs"),
+        ({"data": [("", "a"), (" ", "b")]}, "the right column"),
         ({"data": {"test": PAIRS}}, "no train pairs"),
         ({"data": [("a", "")]}, "nothing to write"),
         ({"data": [("a", "b"), ("a " * 5000, "b")]}, "line 2: a text has 5,000 tokens"),

@@ -11,7 +11,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 
 from textedit_agents.editing import edit_texts
 from textedit_agents.models.text.tagger import WRITE, Tagger
-from textedit_agents.runs import Run
+from textedit_agents.runs import Manifest, Run
 from textedit_agents.settings import Settings
 from textedit_agents.training import loop
 from textedit_agents.training.calibration import calibrate
@@ -153,7 +153,6 @@ def test_a_stopped_run_goes_on_to_the_same_weights(sentences, tmp_path, monkeypa
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-        patch.setattr(loop, "_CHECKPOINT_SHARE", np.inf)
         patch.setattr(loop.Training, "_step", failing)
         train(settings, tmp_path / "stopped", quiet=True)
     assert train(settings, tmp_path / "stopped", quiet=True).digest() == whole.digest()
@@ -240,3 +239,10 @@ def test_only_encoders_with_safe_weights_are_loaded(encoder, tmp_path):
     with pytest.raises(InputError, match="cannot load the encoder"):
         attempt(tmp_path / "missing")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_long_insertion_gets_the_calls_that_it_needs():
+    ending = " ".join("abcdefghijkl")
+    task = load_task("TextEdit-v0", data=[(f"w{n}", f"w{n} {ending}") for n in range(20)])
+    tagger = Manifest.describe(Settings("TextEdit-v0"), task).build_agent(task)
+    assert tagger.game.rules.max_steps > 12

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textedit_gym.text.rewriting import Edit, edits_between, rewrite
-from textedit_gym.text.tokens import TOKENIZERS, suitable_tokenizer
+from textedit_gym.text.tokens import TOKENIZERS, BulkEncoder, suitable_tokenizer
 from textedit_gym.text.vocabulary import Vocabulary
 
 WORDS, CHARACTERS = TOKENIZERS.values()
@@ -31,7 +31,9 @@ def test_words_and_marks(text, tokens):
 def test_tokens_keep_all_but_the_kind_of_white_space(tokenizer, text):
     tokens, vocabulary = tokenizer.split(text), Vocabulary([])
     assert tokenizer.join(tokens) == " ".join(text.split())
-    assert [*map(vocabulary.decode, tokenizer.encode_all([text, ""], vocabulary).lists())] == [
+    assert [
+        *map(vocabulary.decode, BulkEncoder(tokenizer, vocabulary).encode([text, ""]).lists())
+    ] == [
         tokens,
         [],
     ]

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import chain
+from random import Random
 
 from textedit_gym.data.noise import Noise, build_noise
 from textedit_gym.data.reading import UNSPLIT, Reader, paths_in
 from textedit_gym.data.records import Record
 from textedit_gym.data.splitting import hold_out, without
-from textedit_gym.data.supply import Supply, paired
+from textedit_gym.data.supply import Supply, spoilt
 from textedit_gym.errors import InputError
 from textedit_gym.text.files import Data
 from textedit_gym.text.tokens import Tokenizer, suitable_tokenizer
@@ -29,6 +30,8 @@ class Corpus:
         if not given:
             raise InputError("the data has no pairs")
         first = given.get("train") or given.get("val") or next(iter(given.values()))
+        if not any(record.source or record.context for record in first):
+            raise first[0].error("this source and all others are empty; is it the right column?")
         sample = first[:: 1 + len(first) // 100]
         texts = (text[:200] for record in sample for text in (record.source, *record.targets))
         self.tokenizer = tokenizer or suitable_tokenizer(" ".join(texts))
@@ -39,8 +42,9 @@ class Corpus:
         self._extra = self._windowed(_read_extra(extra, reader))
         held_out = [r for split in ("val", "test") for r in self._splits.get(split, [])]
         kept = without(self._extra, held_out)
-        self._noise = None if noise is None else build_noise(noise, own, kept, self.tokenizer)
-        self.supply = Supply(own, kept, self._noise)
+        self._noise = noise
+        spoil = build_noise(noise, own, kept, self.tokenizer) if noise is not None and own else None
+        self.supply = Supply(own, kept, spoil)
 
     @cached_property
     def splits(self) -> dict[str, list[Record]]:
@@ -72,7 +76,12 @@ class Corpus:
         return splits
 
     def _paired(self, records: list[Record]) -> list[Record]:
-        return paired(records, self._noise, self._seed)
+        """Plain text gets a noise that the seed fixes, and that the extra data does not shape."""
+        if self._noise is None or all(record.targets for record in records):
+            return records
+        noise = build_noise(self._noise, self.supply.own, [], self.tokenizer)
+        random = Random(repr(self._seed))
+        return [record if record.targets else spoilt(record, noise, random) for record in records]
 
     def _windowed(self, records: list[Record]) -> list[Record]:
         """Long lines of plain text are cut before they get noise."""

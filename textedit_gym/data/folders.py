@@ -7,7 +7,7 @@ from pathlib import Path
 from textedit_gym.data.columns import is_usual
 from textedit_gym.errors import InputError
 
-_SPLIT_OF = {
+SPLIT_OF = {
     "train": "train",
     "training": "train",
     "val": "val",
@@ -17,7 +17,7 @@ _SPLIT_OF = {
     "test": "test",
     "testing": "test",
 }
-_SPLIT = re.compile(rf"(?<![a-z])({'|'.join(_SPLIT_OF)})(?![a-z])\d*[a-z]*")
+_SPLIT = re.compile(rf"(?<![a-z])({'|'.join(SPLIT_OF)})(?![a-z])\d*[a-z]*")
 _WHOLE = (".tsv", ".csv", ".jsonl", ".ndjson", ".json", ".m2")
 
 
@@ -32,7 +32,7 @@ def split_files(folder: Path) -> dict[str, dict[str, Path]]:
                 title, role = name, ""
             elif not role and is_usual(name[: found.start()]):  # as in `x_train`
                 title, role = name[found.start() :], name[: found.start()]
-            sets[_SPLIT_OF[found[1]]].setdefault(title, {})[role.strip("._- ")] = path
+            sets[SPLIT_OF[found[1]]].setdefault(title, {})[role.strip("._- ")] = path
     if not sets:
         raise InputError(
             f"{folder} has no file with train, dev, val or test in its name; name the file itself"

@@ -10,10 +10,10 @@ from pathlib import Path
 from textedit_gym.data import labels, m2, objects, tables
 from textedit_gym.data.aligned import read_aligned
 from textedit_gym.data.columns import Columns, Roles
-from textedit_gym.data.folders import split_files
+from textedit_gym.data.folders import SPLIT_OF, split_files
 from textedit_gym.data.records import Record, record
 from textedit_gym.errors import InputError, one_of
-from textedit_gym.text.files import SPLITS, Data, Line, LinePairs, lines_of, read_splits
+from textedit_gym.text.files import Data, Line, LinePairs, lines_of, read_splits
 
 UNSPLIT = "all"
 DEFAULT_WINDOW = 200
@@ -47,9 +47,10 @@ class Reader:
     def splits(self, data: Data) -> dict[str, list[Record]]:
         """The splits that `data` has, or else all of its records as `UNSPLIT`."""
         if isinstance(data, Mapping):
-            return {
-                one_of("a split", s, SPLITS): self._records(data[s], f"{s} pairs") for s in data
-            }
+            names = {SPLIT_OF[one_of("a split", name, SPLIT_OF)]: name for name in data}
+            if len(names) < len(data):
+                raise InputError(f"two of {', '.join(data)} name the same split")
+            return {s: self._records(data[name], f"{name} pairs") for s, name in names.items()}
         paths = paths_in(data, self.columns.plain)
         if len(paths) == 1 and paths[0].is_dir():
             return {split: self._set(files) for split, files in split_files(paths[0]).items()}
@@ -64,6 +65,8 @@ class Reader:
             return self._file(paths[0])
         if paths:
             return list(read_aligned(paths, self._roles_of(paths)))
+        if hasattr(data, "columns") and hasattr(data, "to_dict"):  # a data frame of pandas
+            data = data.to_dict("records")
         if not isinstance(data, Iterable):
             raise InputError(f"data must be a file, a folder or pairs, not {data!r}")
         return list(objects.read_objects(enumerate(data, start=1), origin, self.columns))
@@ -97,7 +100,7 @@ class Reader:
     def _parse(self, path: Path, head: list[Line], rest: Iterator[Line]) -> Iterator[Record]:
         lines, columns, suffix = chain(head, rest), self.columns, path.suffix.lower()
         start = "".join("".join(line.text[:100] for line in head[:2]).split())
-        if start.startswith(("[{", '[["', '["')) and suffix == ".json":
+        if start.startswith('[{"') or (start.startswith("[") and suffix == ".json"):
             return objects.read_json_list(lines, str(path), columns)
         if start.startswith('{"') or suffix in (".jsonl", ".ndjson", ".json"):
             return objects.read_json_lines(lines, str(path), columns)

@@ -22,14 +22,6 @@ def spoilt(record: Record, noise: Noise, random: Random) -> Record:
     return record._replace(source=source, targets=record.targets or (record.source,))
 
 
-def paired(records: list[Record], noise: Noise | None, seed: object) -> list[Record]:
-    """Pairs as they are, and plain text with noise that the seed fixes."""
-    if noise is None:
-        return records
-    random = Random(repr(seed))
-    return [record if record.targets else spoilt(record, noise, random) for record in records]
-
-
 @dataclass(frozen=True, eq=False)
 class Supply:
     """Own pairs count as they are. Under noise, they and all else also count with new noise."""

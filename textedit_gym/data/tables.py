@@ -56,20 +56,22 @@ def guess_layout(head: Sequence[Line], columns: Columns, suffix: str) -> Layout:
     evenness = {s: _evenness([len(cells) for _, cells in rows]) for s, rows in samples.items()}
     # Prose has commas, so tabs in half of the rows say more than commas in all.
     separator = "\t" if evenness["\t"] >= 0.5 else max(_SEPARATORS, key=evenness.__getitem__)
-    if evenness[separator] < (0.01 if suffix in SUFFIXES else 1) and separator != "\t":
-        separator = "\t"
+    if evenness[separator] < (0.5 if suffix in SUFFIXES else 1):
+        separator = SUFFIXES.get(suffix, "\t")
     if not evenness[separator]:
         raise head[0].error(
-            "there is no tab between a source and a target, nor a header; for plain text give "
+            "nothing separates a source from a target, nor is there a header; for plain text give "
             "--noise, and for targets in another file give --data twice"
         )
     rows = samples[separator]
     line, first = next(row for row in rows if len(row[1]) > 1)
+    if _filled(first) < 2:
+        raise line.error("this row has no target; if it is a title, put a header below it")
     width = max(_filled(cells) for _, cells in rows[:_ROWS] if len(cells) == len(first))
-    roles = columns.numbered(max(width, 2))
+    roles = columns.numbered(width)
     if roles is None or (not columns.given and _looks_like_a_header(first, rows)):
         raise line.error(columns.complaint(first))
-    return Layout(separator, separator != "\t", roles, [""] * max(width, 2))
+    return Layout(separator, separator != "\t", roles, [""] * width)
 
 
 def read_table(lines: Iterable[Line], layout: Layout) -> Iterator[Record]:

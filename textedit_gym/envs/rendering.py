@@ -19,6 +19,7 @@ Frame = str | NDArray[np.uint8]
 METADATA = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
 
 _COLUMNS, _CELL_HEIGHT, _MARGIN = 20, 32, 16
+_LETTERS = 12  # in a cell; a longer word spills over
 _PAPER, _INK, _WRITTEN, _DELETED = "white", "#1f2328", "#aceebb", "#ffb3b0"
 
 
@@ -50,7 +51,7 @@ def as_picture(engine: Engine, row: int) -> NDArray[np.uint8]:
     cells, edited = _cells(engine, row)
     capacity = engine.rules.observation_length + 1
     columns = min(capacity, _COLUMNS)
-    width = 12 * max(map(len, engine.game.vocabulary.tokens)) + 8
+    width = 12 * min(max(map(len, engine.game.vocabulary.tokens)), _LETTERS) + 8
     size = (columns * width + 2 * _MARGIN, -(-capacity // columns) * _CELL_HEIGHT + 2 * _MARGIN)
     picture = Image.new("RGB", size, _PAPER)
     draw = ImageDraw.Draw(picture)

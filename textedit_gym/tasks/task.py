@@ -3,6 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -67,9 +68,12 @@ class Task(ABC):
         self.dealer(split, fresh=True)(board)
         return pairs_on(board)
 
-    def unreachable(self, pairs: Pairs) -> int:
-        """How many of the pairs have a target that no actions lead to."""
-        return int(np.count_nonzero(plan_scripts(self.game, pairs).lengths == OUT_OF_REACH))
+    def unreachable(self, pairs: Pairs, writable: int | None = None) -> int:
+        """How many of the pairs have a target that no actions lead to, or none that write only
+        the vocabulary's first `writable` tokens."""
+        rules = self.game.rules._replace(writable=writable or self.game.rules.writable)
+        lengths = plan_scripts(replace(self.game, rules=rules), pairs).lengths
+        return int(np.count_nonzero(lengths == OUT_OF_REACH))
 
     def fingerprint(self) -> str:
         """A digest of the splits' texts, whatever their files looked like."""

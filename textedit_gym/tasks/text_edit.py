@@ -76,8 +76,7 @@ class TextEditing(Task):
 
         writable = lexicon.in_targets if writable is None else writable
         writable = whole_number("writable", writable, 1, len(lexicon.tokens))
-        self.needed = max(1, min(lexicon.needed, writable))
-        """How many of the vocabulary's first tokens an editor must be able to write."""
+        self.lexicon = lexicon._replace(needed=max(1, min(lexicon.needed, writable)))
         max_length, context_length = self._lengths(max_length, context_length)
         max_steps = step_limit(max_steps, max_length)
         self.arguments = {

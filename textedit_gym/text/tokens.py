@@ -6,6 +6,7 @@ symbol has a `_` on each side where it touches its neighbour: `(Hi, you)` is `(_
 
 import re
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import ClassVar
@@ -64,24 +65,25 @@ class Tokenizer(ABC):
             touching = right
         return written
 
-    def encode_all(self, texts: Sequence[str], vocabulary: Vocabulary) -> Texts:
-        ids, chunks, join = _ChunkIds(self, vocabulary).__getitem__, self.chunks, b"".join
+
+class BulkEncoder(dict[str, bytes]):
+    """Encodes many texts. Most chunks come many times, and are split and looked up only once."""
+
+    def __init__(self, tokenizer: Tokenizer, vocabulary: Vocabulary) -> None:
+        self._tokenizer, self._vocabulary = tokenizer, vocabulary
+
+    def __missing__(self, chunk: str) -> bytes:
+        ids = self._vocabulary.encode(self._tokenizer.split_chunk(chunk))
+        self[chunk] = packed = array("i", ids).tobytes()
+        return packed
+
+    def encode(self, texts: Iterable[str]) -> Texts:
+        ids, chunks, join = self.__getitem__, self._tokenizer.chunks, b"".join
         packed, lengths = bytearray(), []
         for text in texts:
             packed += (encoded := join(map(ids, chunks(text))))
             lengths.append(len(encoded) // 4)
         return Texts.end_to_end(np.frombuffer(packed, np.int32), np.array(lengths, np.int64))
-
-
-class _ChunkIds(dict[str, bytes]):
-    """Most chunks come many times, and are split and looked up only once."""
-
-    def __init__(self, tokenizer: Tokenizer, vocabulary: Vocabulary) -> None:
-        self._split, self._encode = tokenizer.split_chunk, vocabulary.encode
-
-    def __missing__(self, chunk: str) -> bytes:
-        self[chunk] = ids = np.array(self._encode(self._split(chunk)), np.int32).tobytes()
-        return ids
 
 
 class Words(Tokenizer):

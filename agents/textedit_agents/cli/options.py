@@ -53,7 +53,7 @@ _DATA = (
     click.option("--context-column", metavar="NAME", help="Text to read, but not to edit."),
 )
 _NOISE = """Make pairs from plain text: punctuation, lowercase, typos, endings, mistakes or mask,
-or a sum such as punctuation+lowercase."""
+or a sum such as punctuation+lowercase. To train on AEC, give it bare for new token noise."""
 
 _ENVIRONMENT = (
     *_DATA,

@@ -74,10 +74,12 @@ def _episode(env: "EditEnv") -> bool:
 
 def _show(env: "EditEnv") -> None:
     """The text, with each token's position under it."""
-    cells, labels, positions = [], [], count()
+    context = int((env.engine.board.context > 0).sum())
+    cells, labels, positions = [], [], count(-context - bool(context))  # a bar follows a context
     for cell in env.render().split(" "):
         plain = click.unstyle(cell)
-        label = "" if plain == "[]" else str(next(positions))  # a deletion's mark is no token
+        position = -1 if plain == "[]" else next(positions)  # a deletion's mark is no token
+        label = str(position) if position >= 0 else ""
         cells.append(cell + " " * (len(label) - len(plain)))
         labels.append(label.center(len(plain)))
     click.echo(" ".join(cells))

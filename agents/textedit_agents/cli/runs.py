@@ -1,11 +1,10 @@
 """`eval` and `edit`: using a run."""
 
-import codecs
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
-from io import BufferedReader, TextIOWrapper
+from io import TextIOWrapper
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -18,7 +17,6 @@ from textedit_gym.scores import SCORES
 from textedit_gym.text.files import Line, read_lines
 
 if TYPE_CHECKING:
-    from textedit_agents.runs import Exam
     from textedit_gym.game.game import Game
 
 _TUNING = ("device", "threshold", "edits_per_call")
@@ -49,32 +47,21 @@ def evaluate(
     scores = _percent(loaded.score(exam.pairs, search, score))
     env = loaded.manifest.settings.env
     what = {"env": env, "split": exam.split, "pairs": len(exam.pairs), "search": search}
-    beside = _beside(exam, [*scores][-1])
+    unedited = _percent(loaded.score_unedited(exam.pairs, score))
     if as_json:
+        beside = {"unedited": unedited, "unreachable": exam.unreachable} if unedited else {}
         click.echo(json.dumps(what | scores | beside))
         return
     searched = f", search {search}" if search > 1 else ""
     which = f"{split} split" if exam.split == split else "all of the data"
     click.echo(f"{env}, {which}, {len(exam.pairs):,} pairs{searched}")
-    if beside:
+    if unedited:
         click.echo(f"{'edited':>24}{'unedited':>10}")
     for name, value in scores.items():
-        other = f"{beside['unedited'][name]:10.2f}" if beside else ""
+        other = f"{unedited[name]:10.2f}" if unedited else ""
         click.echo(f"{name.replace('_', ' '):<18}{value:6.2f}{other}")
-    if beside.get("unreachable"):
-        click.echo(f"{beside['unreachable']:,} pairs need a token that no action writes, and fail")
-
-
-def _beside(exam: "Exam", name: str) -> dict[str, Any]:
-    """For real text, how the sources score as they are, and the pairs that cannot be won."""
-    from textedit_gym.scores.report import unedited_scores
-    from textedit_gym.tasks.real.lexicon import TextPairs
-
-    task, pairs = exam.task, exam.pairs
-    if not isinstance(pairs, TextPairs) or task.game.tokenizer is None:
-        return {}
-    unedited = unedited_scores(pairs.records, task.game.tokenizer, name)
-    return {"unedited": _percent(unedited), "unreachable": task.unreachable(pairs)}
+    if unedited and exam.unreachable:
+        click.echo(f"{exam.unreachable:,} pairs need a token that it cannot write, and fail")
 
 
 def _percent(scores: dict[str, float]) -> dict[str, float]:
@@ -92,7 +79,7 @@ def _percent(scores: dict[str, float]) -> dict[str, float]:
 @options.device
 def edit(
     run: Path,
-    file: BufferedReader,
+    file: BinaryIO,
     context: BinaryIO | None,
     trace: bool,
     search: int,
@@ -108,11 +95,9 @@ def edit(
         raise InputError(f"{run} was trained with a context for each text; give --context FILE")
     real = game.tokenizer is not None  # such text keeps its line ends and its byte-order mark
     end = "" if real else "\n"
-    if real and file.peek(3).startswith(codecs.BOM_UTF8):
-        out.write(codecs.BOM_UTF8)
     with ExitStack() as stack:
-        lines = _lines(stack, file, ends=real)
-        contexts = None if context is None else _lines(stack, context, ends=False)
+        lines = _lines(stack, file, verbatim=real)
+        contexts = None if context is None else _lines(stack, context, verbatim=False)
         for texts, others in _batches(lines, contexts, game, 1 if file.isatty() else BATCH):
             given = (texts, search, None if context is None else others)
             results = loaded.trace(*given) if trace else [([], o) for o in loaded.edit(*given)]
@@ -124,10 +109,12 @@ def edit(
             out.flush()
 
 
-def _lines(stack: ExitStack, file: BinaryIO, ends: bool) -> Iterator[Line]:
+def _lines(stack: ExitStack, file: BinaryIO, verbatim: bool) -> Iterator[Line]:
     origin = "standard input" if file is sys.stdin.buffer else file.name
-    text = stack.enter_context(TextIOWrapper(file, "utf-8-sig", newline="" if ends else None))
-    return read_lines(text, origin, ends)
+    text = (
+        TextIOWrapper(file, "utf-8", newline="") if verbatim else TextIOWrapper(file, "utf-8-sig")
+    )
+    return read_lines(stack.enter_context(text), origin, ends=verbatim)
 
 
 def _batches(

@@ -33,7 +33,7 @@ from textedit_gym.tasks.task import Task
 CHECKPOINT_SECONDS = 10.0
 _WARM_UP = 0.03
 _VALIDATION_SHARE = 0.05
-_CHECKPOINT_SHARE = 0.01
+_QUICK_SAVE = 0.1  # seconds; a model that takes longer is saved less often
 
 Method = Callable[[Manifest, Task, Agent], Learner]
 
@@ -128,8 +128,8 @@ class Training:
                 if progress.seconds - saved >= interval:
                     saved = progress.seconds
                     self.state.save(folder / CHECKPOINT)
-                    if (saving := time.monotonic() - began - saved) > 1:  # a large model
-                        interval = saving / _CHECKPOINT_SHARE
+                    saving = time.monotonic() - began - saved
+                    interval = CHECKPOINT_SECONDS * max(1, saving / _QUICK_SAVE)
                     self._publish(folder)
 
     def _step(self) -> dict[str, float]:

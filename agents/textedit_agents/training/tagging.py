@@ -8,7 +8,8 @@ import numpy as np
 import torch
 
 from textedit_agents.models import Agent
-from textedit_agents.models.text.tagger import Tagger, batches
+from textedit_agents.models.text.tagger import Tagger
+from textedit_agents.rows import by_length
 from textedit_agents.runs import Manifest
 from textedit_agents.training.calibration import calibrate, validation_sample
 from textedit_agents.training.labelled import Labelled
@@ -87,7 +88,7 @@ class Tagging(Learner):
         self._reader = self.agent.forked()
         examples = tag_records(self._reader, records, self.settings.augment, random)
         lengths = np.array([len(e.context) + len(e.text) for e in examples], np.int64)
-        groups = list(batches(lengths, self.recipe.batch_size))
+        groups = list(by_length(lengths, self.recipe.batch_size))
         self._batches = [[examples[i] for i in groups[g]] for g in random.permutation(len(groups))]
 
     def _descend(self, examples: Sequence[Example], learning_rate: float) -> float:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textedit_gym.arrays import Ints
+from textedit_gym.arrays import Ints, Script
 from textedit_gym.data.records import Record
 from textedit_gym.game.game import Game
 from textedit_gym.game.planning import plan_scripts, unbounded
 from textedit_gym.game.rules import GENERAL_DESIGN, LCS, Rules
 from textedit_gym.text.texts import Pairs
-from textedit_gym.text.tokens import Tokenizer
+from textedit_gym.text.tokens import BulkEncoder, Tokenizer
 from textedit_gym.text.vocabulary import PAD, Vocabulary
 
 _OPEN = 0.02  # if more of the expert's writes are one of a kind, new text will need yet others
@@ -28,10 +28,10 @@ class TextPairs(Pairs):
     def encode(
         cls, records: Sequence[Record], tokenizer: Tokenizer, vocabulary: Vocabulary
     ) -> "TextPairs":
-        owners = owners_of(records)
-        sources = tokenizer.encode_all([record.source for record in records], vocabulary)
-        targets = tokenizer.encode_all([t for r in records for t in r.targets], vocabulary)
-        contexts = tokenizer.encode_all([record.context for record in records], vocabulary)
+        owners, encode = owners_of(records), BulkEncoder(tokenizer, vocabulary).encode
+        sources = encode(record.source for record in records)
+        targets = encode(target for record in records for target in record.targets)
+        contexts = encode(record.context for record in records)
         return cls(sources.take(owners), targets, contexts.take(owners), records)
 
     @property
@@ -54,6 +54,7 @@ class Lexicon(NamedTuple):
     tokens: Sequence[str]
     in_targets: int  # the first so many tokens
     needed: int  # the first so many are all that the expert is likely to write, even on new text
+    insertion: int = 1  # how many tokens in a row it inserts, in all but one case in 100
 
 
 def rank_tokens(train: Pairs, seen: Vocabulary, size: int) -> Lexicon:
@@ -65,7 +66,8 @@ def rank_tokens(train: Pairs, seen: Vocabulary, size: int) -> Lexicon:
     game = Game(Rules(GENERAL_DESIGN, LCS, 0, 0, 0, seen.unknown), seen)
     splices, lengths = plan_scripts(unbounded(game, train), train)
     # A token that several references of one source need counts once.
-    written = np.unique(train.sources.starts.repeat(lengths) * count + splices[:, 2]) % count
+    keys = np.sort(train.sources.starts.repeat(lengths) * count + splices[:, 2])
+    written = keys[np.diff(keys, prepend=-1) > 0] % count
     read = sum(np.bincount(t.tokens, minlength=count) for t in (train.sources, train.contexts))
     targeted = np.bincount(train.targets.tokens, minlength=count)
     writes = np.bincount(written[written != PAD], minlength=count)
@@ -74,7 +76,14 @@ def rank_tokens(train: Pairs, seen: Vocabulary, size: int) -> Lexicon:
     in_targets = min(int(np.count_nonzero(targeted)), size)
     is_open = np.count_nonzero(writes == 1) > _OPEN * writes.sum()
     needed = in_targets if is_open else min(int(np.count_nonzero(writes)), size)
-    return Lexicon(tokens, in_targets, needed)
+    return Lexicon(tokens, in_targets, needed, _long_insertion(splices, lengths))
+
+
+def _long_insertion(splices: Script, lengths: Ints) -> int:
+    starts, stops, _ = splices.T
+    gaps = (np.arange(len(lengths)).repeat(lengths) << 32 | starts)[starts == stops]
+    runs = np.diff(np.flatnonzero(np.diff(gaps, prepend=-1, append=-1)))
+    return int(np.quantile(runs, 0.99, method="higher")) if len(runs) else 1
 
 
 def translated(pairs: TextPairs, seen: Vocabulary, vocabulary: Vocabulary) -> TextPairs:

@@ -53,7 +53,7 @@ class Chooser(nn.Module):
         self.pointer = nn.Linear(width, context_width) if context_width else None
         for layer in (self.query, self.by_kind):
             nn.init.zeros_(layer.weight)
-        distance, prefix, _ = torch.unravel_index(torch.arange(self.by_kind.out_features), _KINDS)
+        distance, prefix, _ = torch.from_numpy(np.indices(_KINDS)).flatten(1)
         self.by_kind.bias.data = 2.0 * (_FARTHEST - distance) + prefix
 
     def forward(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from inspect import signature
 from itertools import accumulate, chain
 from typing import Any
 
@@ -68,11 +69,12 @@ class PretrainedEncoder(Encoder):
     ) -> None:
         super().__init__(candidates)
         settings = _Transformers.AutoConfig.for_model(**_inert(config))
+        takes = signature(_Transformers.MODEL_MAPPING[type(settings)].__init__).parameters
+        lean = {"add_pooling_layer": False} if "add_pooling_layer" in takes else {}
         with no_init_weights():
             self.model = _Transformers.AutoModel.from_config(
-                settings, dtype=torch.float32, trust_remote_code=False
-            )
-        self.model.eval().pooler = None
+                settings, dtype=torch.float32, trust_remote_code=False, **lean
+            ).eval()
         # The embeddings are much of the weights, and most rows would never be trained.
         self.model.get_input_embeddings().requires_grad_(False)
         self.width, self._padding, self._unknown, self._mask = (
@@ -101,10 +103,13 @@ class PretrainedEncoder(Encoder):
     def take_weights(self, name: str, candidates: Words) -> None:
         """Load the published weights. Each candidate's vector comes from its embeddings."""
         with _loading(name):
-            published = _Transformers.AutoModel.from_pretrained(
-                name, use_safetensors=True, trust_remote_code=False
-            ).state_dict()
-        self.model.load_state_dict({key: published[key] for key in self.model.state_dict()})
+            published, report = _Transformers.AutoModel.from_pretrained(
+                name, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+            )
+        if lacking := [key for key in report["missing_keys"] if not key.startswith("pooler")]:
+            raise InputError(f"{name} lacks some of its weights, such as {min(lacking)}")
+        weights = published.state_dict()
+        self.model.load_state_dict({key: weights[key] for key in self.model.state_dict()})
         table = self.model.get_input_embeddings().weight
         means = torch.stack([table[[*self._subwords(word)]].mean(dim=0) for word in candidates])
         sample = table[:: 1 + len(table) // 20_000].cpu()

@@ -4,8 +4,6 @@ Site `2i` is the gap before token `i`, and site `2i + 1` is that token. A label 
 site: KEEP, DELETE, or WRITE plus the choice of a token. Edits at different sites cannot overlap.
 """
 
-import math
-from collections.abc import Iterator
 from dataclasses import replace
 from numbers import Real
 from typing import Any, ClassVar, NamedTuple
@@ -19,6 +17,7 @@ from textedit_agents.models.agent import NEVER, Agent, Preset
 from textedit_agents.models.text.choosing import Chooser
 from textedit_agents.models.text.encoder import Encoder, SmallEncoder
 from textedit_agents.recipes import Recipe
+from textedit_agents.rows import by_length
 from textedit_gym.arrays import Floats, Ints
 from textedit_gym.errors import InputError, whole_number
 from textedit_gym.game.edits import DONE
@@ -47,7 +46,8 @@ class Reading(NamedTuple):
 
 
 class Tagger(Agent):
-    """`candidates` is how many of the vocabulary's first tokens it can write, if not all."""
+    """`candidates` is how many of the vocabulary's first tokens it can write, if not all. A call
+    writes one token into a gap, so it gets more calls if it must make an `insertion` of many."""
 
     presets: ClassVar[dict[str, Preset]] = {
         "laptop": Preset(
@@ -73,7 +73,13 @@ class Tagger(Agent):
     thresholds: Tensor  # how likely it must be, to write a token and to delete one; 1 is never
 
     def __init__(
-        self, game: Game, width: int, candidates: int = 0, pretrained: Any = None, **small: int
+        self,
+        game: Game,
+        width: int,
+        candidates: int = 0,
+        insertion: int = 1,
+        pretrained: Any = None,
+        **small: int,
     ) -> None:
         if game.tokenizer is None or game.rules.design == SPAN_DESIGN:
             raise InputError("the tagger plays TextEdit-v0, with the general or the insert design")
@@ -93,7 +99,7 @@ class Tagger(Agent):
         longest = self.window * 3 // 2
         context = self.encoder.room - longest if rules.context_length else 0
         self.game = replace(game, rules=rules._replace(max_length=longest, context_length=context))
-        self._max_steps = rules.max_steps
+        self._max_steps, self._calls = rules.max_steps, max(_CALLS, insertion + 2)
         self.adjust(None, None)
         self.memory: Memory | None = None  # of each state's suggestions, while thresholds are tried
 
@@ -112,7 +118,7 @@ class Tagger(Agent):
         if edits_per_call is not None:
             whole_number("edits_per_call", edits_per_call, 1, 10**6)
         self.edits_per_call, rules = edits_per_call, self.game.rules
-        calls = _CALLS + (rules.max_length // edits_per_call if edits_per_call else 0)
+        calls = self._calls + (rules.max_length // edits_per_call if edits_per_call else 0)
         self.game = replace(self.game, rules=rules._replace(max_steps=min(calls, self._max_steps)))
 
     def likelihoods(self, states: Tensor, owners: Tensor, labels: Tensor) -> Tensor:
@@ -137,10 +143,9 @@ class Tagger(Agent):
         _, deleting, writing = reading.operations.unbind(dim=2)
         labels = torch.full_like(writing, KEEP, dtype=torch.long)
         scores = torch.stack([torch.full_like(writing, NEVER), deleting], dim=2)
-        floor = math.log(
-            self.thresholds[0].item() if self.memory is None else LOWEST
-        )  # no token can make up for less
-        for places in torch.split((writing >= floor).nonzero(), 1 + _LOGITS // self.candidates):
+        # Where writing anything is too unlikely, the candidates need no scores.
+        worth = writing.exp() >= (self.thresholds[0] if self.memory is None else LOWEST)
+        for places in torch.split(worth.nonzero(), 1 + _LOGITS // self.candidates):
             rows, sites = places.unbind(dim=1)
             tokens, choices = self._choose(reading, rows, sites)[:, 1:].max(dim=1)
             labels[rows, sites] = WRITE + 1 + choices
@@ -180,14 +185,12 @@ class Tagger(Agent):
         shape = (len(states), 2 * self.game.rules.max_length + 1)
         labels, confidences = np.zeros(shape, np.int64), np.zeros((*shape, 2))
         memory = {} if self.memory is None else self.memory
-        keys = [
-            state[state > 0].tobytes() + state[-self.game.rules.max_length :].tobytes()
-            for state in states
-        ]
-        new = {key: row for row, key in enumerate(keys) if key not in memory}
+        keys = [_key(state) for state in states]
+        new = np.array([*{k: row for row, k in enumerate(keys) if k not in memory}.values()], int)
         self.eval()
         with torch.no_grad(), self.precision():
-            for rows in _similar_lengths(states, np.array([*new.values()], np.int64)):
+            for batch in by_length(np.count_nonzero(states[new], axis=1), _TOKENS):
+                rows = new[batch]
                 tags, scores = self.best(torch.from_numpy(states[rows]).to(self.device), 1)
                 found = zip(tags.cpu().numpy(), scores.exp().cpu().numpy(), strict=True)
                 memory.update(zip([keys[row] for row in rows], found, strict=True))
@@ -229,14 +232,7 @@ class Tagger(Agent):
         )
 
 
-def _similar_lengths(states: Ints, rows: Ints) -> Iterator[Ints]:
-    return (rows[batch] for batch in batches(np.count_nonzero(states[rows], axis=1), _TOKENS))
-
-
-def batches(lengths: Ints, tokens: int) -> Iterator[Ints]:
-    """Indices of texts of similar lengths, with about so many tokens once they are padded."""
-    order = np.argsort(-lengths, kind="stable")
-    while len(order):
-        size = max(1, round(tokens / (lengths[order[0]] + 1)))
-        yield order[:size]
-        order = order[size:]
+def _key(state: Ints) -> bytes:
+    """Without the padding, but with the places, which tell a text from its context."""
+    places = np.flatnonzero(state)
+    return places.tobytes() + state[places].tobytes()
