@@ -12,8 +12,9 @@ import click
 import torch
 
 from textedit_agents.cli import textedit
+from textedit_agents.manifest import Manifest
 from textedit_agents.playing import score
-from textedit_agents.runs import Manifest, Run
+from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_agents.training.loop import best_entry
 from textedit_gym.atomic import replacing

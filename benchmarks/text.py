@@ -15,10 +15,13 @@ from benchmarks.__main__ import PAGE, RECORDS, ROOT
 from benchmarks.cells import Record, percent
 from benchmarks.tables import as_markdown, rewritten
 from textedit_agents.cli import textedit
+from textedit_agents.models.text.tagger import Tagger
 from textedit_agents.runs import Run
+from textedit_agents.training.calibration import calibrate
 from textedit_agents.training.loop import best_entry
 from textedit_gym.atomic import replacing
 from textedit_gym.errors import InputError
+from textedit_gym.tasks.real.lexicon import TextPairs
 from textedit_gym.text.texts import Pairs
 
 TEXT_RECORDS = RECORDS.with_name("text")
@@ -32,6 +35,7 @@ class Benchmark(NamedTuple):
     published: str = ""
 
 
+_WINDOWS = 40
 _GRAMMAR = "--data DATA/jfleg --extra DATA/cweb --noise mistakes+endings+typos"
 _ROBERTA = "FacebookAI/roberta-base"
 BENCHMARKS = {
@@ -72,8 +76,16 @@ def measure(name: str, data: Path, runs: Path, device: str) -> Record:
     run.edit(["warm up"], contexts=[""] if run.agent.game.rules.context_length else None)
     record |= _timed(run, pairs)
     if name.startswith("punctuation"):
-        record["one edit per call"] = _timed(Run(run.folder, device, edits_per_call=1), pairs)
+        record["one edit per call"] = _one_by_one(Run(run.folder, device, edits_per_call=1), pairs)
     return record
+
+
+def _one_by_one(run: Run, test: Pairs) -> Record:
+    """With thresholds of its own, from as much of validation as such slow play allows."""
+    validation = run.pairs("val")
+    assert isinstance(run.agent, Tagger) and isinstance(validation, TextPairs)
+    calibrate(run.agent, validation.records[:_WINDOWS])
+    return {"thresholds": [round(t, 3) for t in run.agent.thresholds.tolist()]} | _timed(run, test)
 
 
 def _timed(run: Run, pairs: Pairs) -> Record:

@@ -5,6 +5,7 @@ import statistics
 import pytest
 from click.testing import CliRunner
 
+from benchmarks import text
 from benchmarks.__main__ import PAGE, RECORDS, TABLES, main
 from benchmarks.cells import Bench, Cell
 from benchmarks.plots import over_search
@@ -53,3 +54,25 @@ def test_a_table_is_measured_once_over_its_seeds_and_written_into_the_page(tmp_p
 def test_filling_an_empty_block_leaves_the_rest_of_the_page():
     rest = "<!-- end -->\nprose\n<!-- b -->\n<!-- end -->\n"
     assert rewritten(f"<!-- a -->\n{rest}", "a", "table") == f"<!-- a -->\ntable\n{rest}"
+
+
+def test_the_manual_shows_the_kept_records_of_real_text():
+    page, tables = PAGE.read_text("utf-8"), text.tables(text.TEXT_RECORDS)
+    assert len(tables["text"].splitlines()) == 2 + len(text.BENCHMARKS)
+    for name, markdown in tables.items():
+        assert rewritten(page, name, markdown) == page
+
+
+def test_a_task_on_real_text_is_trained_scored_and_written_into_the_page(tmp_path, monkeypatch):
+    small = text.Benchmark("--data DATA/a.tsv --epochs 3", "f1", None, 1)
+    monkeypatch.setattr(text, "BENCHMARKS", {"punctuation": small})
+    monkeypatch.setattr("torch.set_num_threads", lambda _: None)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.tsv").write_text("".join(f"a {n}\ta, {n}.\n" for n in range(50)))
+    options = "--data . --records records --runs runs --page page.md"
+    assert CliRunner().invoke(text.main, options, catch_exceptions=False).exit_code == 0
+    run = Run("runs/punctuation")
+    f1 = 100 * run.score(run.pairs("test"))["f1"]
+    page = (tmp_path / "page.md").read_text()
+    assert f"| punctuation | small | 1 | F1 | 0.00 | {f1:.2f} | 0 of 5 |" in page
+    assert f"| punctuation | {f1:.2f} |" in page

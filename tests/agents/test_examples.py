@@ -8,7 +8,7 @@ import torch
 from rapidfuzz.distance import Levenshtein
 
 from tests import oracles
-from textedit_agents.runs import Manifest
+from textedit_agents.manifest import Manifest
 from textedit_agents.settings import Settings
 from textedit_agents.training import rollouts
 from textedit_agents.training.cloning import Cloning

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from textedit_agents.runs import MODEL, Run
+from textedit_agents.manifest import MODEL
+from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_agents.training import cloning, loop
 from textedit_agents.training.groups import advantages

@@ -10,8 +10,9 @@ import torch
 from filelock import FileLock
 from PIL import Image
 
+from textedit_agents.manifest import CHECKPOINT, MODEL
 from textedit_agents.models import AGENTS
-from textedit_agents.runs import CHECKPOINT, MODEL, Run
+from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_agents.training import loop
 from textedit_agents.training.cloning import train

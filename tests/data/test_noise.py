@@ -24,6 +24,7 @@ def draws(noise, text, pairs=(), tokens="word", count=300):
     ("text", "stripped"),
     [
         ("Well, is it 3.14? Yes... see a.org!", "well is it 3.14 yes see a.org"),
+        ("Да,нет. So...on", "да,нет so...on"),
         ("Well , it 's fine .", "well it 's fine"),
         ("你好\uff0c世界。好,吗?", "你好世界好吗"),
     ],

@@ -124,6 +124,7 @@ def test_a_list_of_words_may_hold_the_usual_names(tmp_path):
         ("a.csv", table(",") + '"a,b\nc,d\n', "line 6: a quoted field is not closed"),
         ("a.csv", table(",", ("falsch", "richtig")), "line 1: cannot tell .* 'falsch', 'richtig'"),
         ("a.csv", table(",", ("text", "label")), "line 1: cannot tell"),
+        ("a.csv", "source,target,\na, b,c\n", "line 2: this row has 3 fields"),
         ("a.tsv", "a b\tc d\te f\n", "line 1: cannot tell"),
         ("a.txt", "Plain text, as it is.\nAnd more.\n", "line 1: .* give --noise"),
         ("a.tsv", table("\t").encode("utf-16"), "a.tsv is not UTF-8"),
@@ -257,3 +258,31 @@ def test_an_arithmetic_task_takes_a_file_too(tmp_path):
     (path,) = save(tmp_path, {"sums.csv": "before;after\n(2+3)+4=9;5+4=9\n"})
     task = load_task("AES-v0", data=path)
     assert task.game.strings(task.pairs("train").targets) == ["5 + 4 == 9"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(f"source {n}", f"target {n}") for n in range(5)],
+        [("hi", "Hi."), *PAIRS],
+        [("before", "Before."), *PAIRS],
+        [('{"a": 1', '{"a": 1}'), *PAIRS],
+    ],
+)
+def test_a_first_pair_is_not_taken_for_something_else(tmp_path, rows):
+    sides = ("".join(f"{text}\n" for text in side) for side in zip(*rows, strict=True))
+    assert read(save(tmp_path, {"a.tsv": table("\t", None, rows)})) == rows
+    assert read(save(tmp_path, dict(zip("ab", sides, strict=True)))) == rows
+
+
+def test_noise_does_not_turn_pairs_with_an_unusual_target_into_plain_text(tmp_path):
+    with pytest.raises(InputError, match="cannot tell"):
+        read(save(tmp_path, {"a.csv": table(",", ("source", "better one"))}), plain=True)
+
+
+def test_extra_data_may_have_the_named_columns_or_the_usual_ones(tmp_path):
+    files = {"a.csv": "f,r\na,b\n", "b.csv": "r,f\nd,c\n", "c.csv": "y,x\nf,e\n", "d.txt": "g\n"}
+    own, *extra = save(tmp_path, files)
+    columns = {"source_column": "f", "target_column": "r"}
+    task = load_task("TextEdit-v0", data=own, extra=extra, noise="lowercase", **columns)
+    assert task.game.strings(task.pairs("train").targets) == [*"bbdfg"]

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from textedit_agents.editing import edit_texts
+from textedit_agents.manifest import Manifest
 from textedit_agents.models.text.tagger import WRITE, Tagger
-from textedit_agents.runs import Manifest, Run
+from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_agents.training import loop
 from textedit_agents.training.calibration import calibrate

@@ -14,6 +14,7 @@ _SOURCES = """mt source src input before original orig incorrect wrong error err
 corrupted complex normal raw draft x sentence text"""
 _TARGETS = """pe postedit postedited target tgt trg output after corrected correction correct
 reference ref simplified simplification simple simp edited revised fixed clean gold y"""
+_PLAIN = ("text", "sentence")
 _CONTEXTS = "context ctx"
 _TRANSLATED = "source src original"  # beside `mt`, this is the context
 
@@ -63,7 +64,11 @@ class Columns:
         contexts = _chosen(self.context, names) or _usual(_CONTEXTS, kinds)
         if sources and _kind(names[sources[0]]) == "mt":
             contexts = contexts or _usual(_TRANSLATED, kinds)
-        if len(sources) != 1 or not (targets or self.plain):
+        if len(sources) != 1:
+            return None
+        # A `source` beside other columns is not clean text: its target has an unusual name.
+        clean = self.source is not None or len(names) == 1 or kinds[sources[0]] in _PLAIN
+        if not (targets or (self.plain and clean)):
             return None
         return Roles(sources[0], targets, contexts[0] if contexts else None)
 
@@ -94,13 +99,18 @@ class Columns:
             if _find(column, names) is None:
                 return f"{column!r} is none of the {what} {listed}"
         return (
-            f"cannot tell the source and the target among the {what} {listed}; name or number "
-            "them with --source-column and --target-column"
+            f"cannot tell the source and the target among the {what} {listed}; name them with "
+            "--source-column and --target-column, or number them if there is no header"
         )
 
 
 def is_usual(name: str) -> bool:
     return _kind(name) in f"{_SOURCES} {_TARGETS} {_CONTEXTS}".split()
+
+
+def is_heading(cell: str) -> bool:
+    """Whether a row's first text is a column's name. `Input 1` and `Wrong!` are texts."""
+    return is_usual(cell) and not re.search(r"[\d.?!]", cell)
 
 
 def _checked(column: object) -> Column | None:

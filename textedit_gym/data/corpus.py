@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from random import Random
 
+from textedit_gym.data.columns import Columns
 from textedit_gym.data.noise import Noise, build_noise
 from textedit_gym.data.reading import UNSPLIT, Reader, paths_in
 from textedit_gym.data.records import Record
@@ -102,7 +104,18 @@ def _read_extra(extra: Data | None, reader: Reader) -> list[Record]:
     if extra is None:
         return []
     sets: Iterable[Data] = paths_in(extra, reader.columns.plain) or [extra]
-    return [r for data in sets for records in reader.splits(data).values() for r in records]
+    return [r for data in sets for records in _splits_of(data, reader).values() for r in records]
+
+
+def _splits_of(extra: Data, reader: Reader) -> dict[str, list[Record]]:
+    """Columns are named for the user's own data. Other files may have those, or the usual ones."""
+    try:
+        return reader.splits(extra)
+    except InputError as error:
+        if reader.columns.given and paths_in(extra):
+            with suppress(InputError):
+                return Reader(Columns(plain=reader.columns.plain), reader.window).splits(extra)
+        raise error from None
 
 
 def _lines(records: list[Record]) -> Iterable[str]:

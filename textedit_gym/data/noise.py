@@ -17,7 +17,8 @@ Noise = Callable[[str, Random], str]
 
 MASK = "_"
 _MARKS = regex.compile(
-    r"[,.?!:;\u2026]+(?![\p{Latin}\d])|[\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f]+"
+    r"[,.?!:;\u2026]++(?!\w(?<![\p{Han}\p{Hiragana}\p{Katakana}]))"  # unless inside a word
+    r"|[\u3001\u3002\uff01\uff0c\uff1a\uff1b\uff1f]+"
 )
 _LETTERS = regex.compile(r"\p{L}{3,}")
 _VOWELS = "aeiou"

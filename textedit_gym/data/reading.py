@@ -100,6 +100,7 @@ class Reader:
     def _parse(self, path: Path, head: list[Line], rest: Iterator[Line]) -> Iterator[Record]:
         lines, columns, suffix = chain(head, rest), self.columns, path.suffix.lower()
         start = "".join("".join(line.text[:100] for line in head[:2]).split())
+        start *= suffix not in tables.SUFFIXES
         if start.startswith('[{"') or (start.startswith("[") and suffix == ".json"):
             return objects.read_json_list(lines, str(path), columns)
         if start.startswith('{"') or suffix in (".jsonl", ".ndjson", ".json"):

@@ -6,13 +6,16 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from textedit_gym.data.columns import Columns, Roles, is_usual
+from rapidfuzz.fuzz import ratio
+
+from textedit_gym.data.columns import Columns, Roles, is_heading, is_usual
 from textedit_gym.data.records import Record, record
 from textedit_gym.errors import InputError
 from textedit_gym.text.files import Line
 
 SUFFIXES = {".csv": ",", ".tsv": "\t"}
 _SEPARATORS = "\t;|,"  # the less usual in prose, the earlier
+_ALIKE = 75  # percent
 _TITLE_ROWS = 3  # that may look like pairs
 _ROWS = 50  # that decide on the layout
 
@@ -40,8 +43,8 @@ def find_header(head: Sequence[Line], columns: Columns, suffix: str) -> Layout |
         for separator in sorted(separators, key=lambda s: s != SUFFIXES.get(suffix)):
             # Quotes in a TSV are text, unless even its header has them.
             quoted = separator != "\t" or line.text.startswith('"')
-            for _, names in _sample([line], separator, quoted):
-                roles = columns.named(names)
+            for _, cells in _sample([line], separator, quoted):
+                roles = columns.named(names := cells[: _filled(cells)])
                 if roles is None or not _are_names(names, roles, columns):
                     continue
                 layout = Layout(separator, quoted, roles, names, line.number)
@@ -79,7 +82,7 @@ def read_table(lines: Iterable[Line], layout: Layout) -> Iterator[Record]:
     needed = max(source, context or 0, *targets[:1])
     body = (line for line in lines if line.number > layout.header)
     for line, cells in _rows(body, layout.separator, layout.quoted):
-        if cells == layout.names:  # files were put end to end
+        if layout.header and cells[: layout.width] == layout.names:  # files were put end to end
             continue
         if len(cells) != layout.width:
             if len(cells) <= needed or _filled(cells) > layout.width:
@@ -121,7 +124,9 @@ def _sample(head: Sequence[Line], separator: str, quoted: bool) -> list[Row]:
 def _are_names(names: list[str], roles: Roles, columns: Columns) -> bool:
     """Numbers find their columns in any row, so the row must show by itself that it is a header."""
     named = any(isinstance(column, str) for column in columns.given)
-    return named or all(is_usual(names[i]) for i in (roles.source, *roles.targets))
+    return named or (
+        is_heading(names[roles.source]) and all(is_usual(names[i]) for i in roles.targets)
+    )
 
 
 def _is_a_pair(head: Sequence[Line], index: int, layout: Layout) -> bool:
@@ -136,11 +141,13 @@ def _is_a_pair(head: Sequence[Line], index: int, layout: Layout) -> bool:
 
 
 def _looks_like_a_header(first: list[str], rows: list[Row]) -> bool:
-    """It has a usual name, or is short beside all the rows below."""
+    """It has a usual name, or is short beside all the rows below, and is no text with its edit."""
+    if ratio(first[0].lower(), first[1].lower()) >= _ALIKE and "_" not in first[0]:
+        return False
     below = [sum(map(len, cells)) for _, cells in rows[1:]]
     words = max(len(cell.split()) for cell in first)
     short = words <= 2 and len(below) >= 3 and 1.5 * sum(map(len, first)) < min(below)
-    return short or any(map(is_usual, first))
+    return short or any(map(is_heading, first))
 
 
 def _evenness(widths: list[int]) -> float:

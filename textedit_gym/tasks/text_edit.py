@@ -65,6 +65,8 @@ class TextEditing(Task):
         tokenizer = None if tokens is None else TOKENIZERS[one_of("tokens", tokens, TOKENIZERS)]
         if data is None and vocabulary is None:
             raise InputError("TextEdit-v0 needs data: a file, a folder, or (source, target) pairs")
+        if isinstance(vocabulary, str) or not all(isinstance(t, str) for t in vocabulary or ()):
+            raise InputError("vocabulary must be a list of tokens")
 
         self._corpus = None
         if data is not None:

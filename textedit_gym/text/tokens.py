@@ -8,7 +8,6 @@ import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -108,18 +107,14 @@ class Words(Tokenizer):
         return [word or symbol for chunk in text.split() for word, symbol in _PIECE.findall(chunk)]
 
     def surface(self, token: str) -> tuple[bool, str, bool]:
-        return _unjoined(token) if JOINER in token else (False, token, False)
+        if JOINER in token and (symbol := _SYMBOL.fullmatch(token)):
+            return bool(symbol[1]), symbol[2], bool(symbol[3])
+        return False, token, False
 
     def windows(self, text: str, size: int) -> list[str]:
         if len(text) <= size or len(words := text.split()) <= size:
             return [text]
         return [" ".join(words[first : first + size]) for first in range(0, len(words), size)]
-
-
-@lru_cache(4096)
-def _unjoined(token: str) -> tuple[bool, str, bool]:
-    symbol = _SYMBOL.fullmatch(token)
-    return (bool(symbol[1]), symbol[2], bool(symbol[3])) if symbol else (False, token, False)
 
 
 class Characters(Tokenizer):

@@ -85,6 +85,6 @@ def _environment_of(run: Path | None) -> str:
     if run is None:
         raise click.UsageError(f"Missing argument 'ENV'. {options.ENVIRONMENTS}")
 
-    from textedit_agents.runs import Manifest
+    from textedit_agents.manifest import Manifest
 
     return Manifest.read(run).settings.env

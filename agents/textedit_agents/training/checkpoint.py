@@ -8,8 +8,8 @@ from safetensors import safe_open
 from safetensors.torch import save
 from torch import nn
 
+from textedit_agents.manifest import reading
 from textedit_agents.migrations import load_weights
-from textedit_agents.runs import reading
 from textedit_agents.training.learner import Learner, Progress, Weights, named_under, part_of
 from textedit_gym.atomic import replacing
 

@@ -6,9 +6,10 @@ from os import PathLike
 
 import torch
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
 from textedit_agents.models.text.tagger import Tagger
-from textedit_agents.runs import Manifest, Run
+from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_agents.training.examples import Examples
 from textedit_agents.training.labelled import Labelled

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from textedit_agents.runs import MANIFEST, Manifest
+from textedit_agents.manifest import MANIFEST, Manifest
 from textedit_gym.atomic import PARTIAL
 from textedit_gym.errors import InputError
 

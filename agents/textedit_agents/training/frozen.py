@@ -2,9 +2,10 @@
 
 from os import PathLike
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
 from textedit_agents.models.paper.agents import PaperAgent
-from textedit_agents.runs import Manifest, Run
+from textedit_agents.runs import Run
 from textedit_gym.errors import InputError
 
 

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
 from textedit_agents.models.agent import CHUNK
 from textedit_agents.rows import row_keys
-from textedit_agents.runs import Manifest
 from textedit_agents.training.learner import Progress
 from textedit_agents.training.optimizer import Optimizer
 from textedit_agents.training.rewarded import RewardLearner

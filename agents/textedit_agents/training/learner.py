@@ -7,8 +7,8 @@ from typing import Any
 from torch import Tensor
 
 from textedit_agents.editing import evaluate
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
-from textedit_agents.runs import Manifest
 from textedit_agents.training.optimizer import Optimizer
 from textedit_gym.tasks.task import Task
 from textedit_gym.text.texts import Pairs

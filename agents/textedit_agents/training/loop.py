@@ -16,8 +16,9 @@ from safetensors.torch import save
 from tqdm import tqdm
 
 from textedit_agents.devices import find_device
+from textedit_agents.manifest import CHECKPOINT, CURVE, EVENTS, LOG, MODEL, Manifest
 from textedit_agents.models import Agent
-from textedit_agents.runs import CHECKPOINT, CURVE, EVENTS, LOG, MODEL, Manifest, Run
+from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_agents.training.checkpoint import Checkpoint, copy_weights
 from textedit_agents.training.curve import plot_curve

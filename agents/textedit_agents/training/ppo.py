@@ -6,8 +6,8 @@ import numpy as np
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import Logger
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
-from textedit_agents.runs import Manifest
 from textedit_agents.sb3 import EditPolicy, EditVecEnv
 from textedit_agents.training.checkpoint import copy_weights
 from textedit_agents.training.learner import Progress, Weights, named_under, part_of

@@ -1,7 +1,7 @@
 """What the algorithms that learn from a reward share."""
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
-from textedit_agents.runs import Manifest
 from textedit_agents.training.learner import Learner, Progress
 from textedit_gym.curricula import Curriculum, DifficultyCurriculum, WithoutTargets
 from textedit_gym.rewards import Reward

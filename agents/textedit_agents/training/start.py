@@ -4,8 +4,9 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import AGENTS, Agent
-from textedit_agents.runs import Manifest, Run
+from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_gym.errors import InputError
 from textedit_gym.tasks import load_task

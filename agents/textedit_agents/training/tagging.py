@@ -7,10 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
 from textedit_agents.models.text.tagger import Tagger
 from textedit_agents.rows import by_length
-from textedit_agents.runs import Manifest
 from textedit_agents.training.calibration import calibrate, validation_sample
 from textedit_agents.training.labelled import Labelled
 from textedit_agents.training.learner import Learner, Progress, mean_loss

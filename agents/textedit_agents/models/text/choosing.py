@@ -30,7 +30,7 @@ class Likeness:
         self.kinds = lru_cache(_CACHED_BYTES // len(candidates))(self._kinds)
 
     def _kinds(self, token: str) -> Flags:
-        word = [token.lower()[:64]]
+        word = [token.lower()]
         distances = cdist(word, self._lower, scorer=OSA.distance, dtype=np.int32)[0]
         shared = cdist(word, self._lower, scorer=Prefix.similarity, dtype=np.int32)[0]
         kinds = (

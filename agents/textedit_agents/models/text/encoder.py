@@ -16,7 +16,6 @@ Words = Sequence[str]  # tokens as they are written, each with the space before 
 
 VECTOR = 128
 _BUCKETS = 2**15
-_READ_LETTERS = 12  # from each end of a token
 
 
 class Features(NamedTuple):
@@ -91,8 +90,6 @@ def pick(hidden: Tensor, positions: Tensor) -> Tensor:
 
 @lru_cache(2**16)
 def _hashes(word: str) -> tuple[int, ...]:
-    if len(word) > 2 * _READ_LETTERS:
-        word = word[:_READ_LETTERS] + word[-_READ_LETTERS:]
     bare = word.strip()
     marked = f"<{bare.lower()}>"
     shape = f"{word[0] == ' '} {bare[:1].isupper()} {bare.isupper()} {bare.isdigit()}"

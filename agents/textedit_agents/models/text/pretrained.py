@@ -159,7 +159,7 @@ class PretrainedEncoder(Encoder):
     def _split(self, word: str) -> tuple[int, ...]:
         if word.strip() == MASK and self._mask is not None:
             return (self._mask,)
-        readable = word[:200].encode(errors="replace").decode()
+        readable = word.encode(errors="replace").decode()
         return (*self._tokenizer.encode(readable, add_special_tokens=False).ids,) or (
             self._unknown,
         )

@@ -31,6 +31,7 @@ LOWEST = 0.05  # of the thresholds that are tried
 _WINDOW = 128
 _CALLS = 8  # for one text, which may else go back and forth between two states
 _TOKENS = 2048  # that are read at once outside training
+_LETTERS = 32
 _LOGITS = 2**23
 _WITHHELD, _COMMON = 0.08, 300  # the share of candidates that a step lacks, of all but the first
 
@@ -200,9 +201,9 @@ class Tagger(Agent):
         return labels, confidences
 
     def _read(self, states: Tensor) -> Reading:
-        rules, decode, spaced = self.game.rules, self.game.vocabulary.decode, self.tokenizer.spaced
+        rules, spaced = self.game.rules, self.tokenizer.spaced
         context, text = states[:, : rules.context_length], states[:, rules.context_length :]
-        tokens, others = ([*map(decode, ids.tolist())] for ids in (text, context))
+        tokens, others = ([*map(self._readable, ids.tolist())] for ids in (text, context))
         starts, ends, read = self.encoder.read([*map(spaced, tokens)], [*map(spaced, others)])
         gaps = self.gap(torch.cat([ends[:, :-1], starts[:, 1:]], dim=2))
         words = self.token(torch.cat([starts[:, 1:], ends[:, 1:]], dim=2))
@@ -220,6 +221,11 @@ class Tagger(Agent):
         return Reading(
             tokens, hidden, logits.log_softmax(dim=2), read, context[:, : read.shape[1]] > 0
         )
+
+    def _readable(self, ids: list[int]) -> list[str]:
+        """Of a very long token it reads the ends, which also bounds what the encoders cache."""
+        tokens = self.game.vocabulary.decode(ids)
+        return [t if len(t) <= 2 * _LETTERS else t[:_LETTERS] + t[-_LETTERS:] for t in tokens]
 
     def _choose(
         self, reading: Reading, rows: Tensor, sites: Tensor, withheld: Tensor | None = None
