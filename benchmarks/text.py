@@ -42,12 +42,12 @@ BENCHMARKS = {
     "punctuation": Benchmark(
         "--data DATA/iwslt_punct", "f1", _ROBERTA, 35, "T-BRNN 64.4, BERT-base 77 to 81"
     ),
-    "grammar": Benchmark(_GRAMMAR, "gleu", _ROBERTA, 25, "PIE 60.3"),
+    "grammar": Benchmark(_GRAMMAR, "gleu", _ROBERTA, 20, "PIE 60.3"),
     "simplification": Benchmark(
-        "--data DATA/asset", "sari", _ROBERTA, 12, "EditNTS 34.9, TST 43.2"
+        "--data DATA/asset", "sari", _ROBERTA, 10, "EditNTS 34.9, TST 43.2"
     ),
-    "post-editing": Benchmark("--data DATA/mlqe_pe", "ter", "FacebookAI/xlm-roberta-base", 35),
-    "punctuation-small": Benchmark("--data DATA/iwslt_punct", "f1", None, 5),
+    "post-editing": Benchmark("--data DATA/mlqe_pe", "ter", "FacebookAI/xlm-roberta-base", 30),
+    "punctuation-small": Benchmark("--data DATA/iwslt_punct", "f1", None, 3),
 }
 
 

@@ -70,3 +70,16 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         file.write(b"half of the new")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_cache_of_an_older_release_may_name_modules_that_are_gone(tmp_path):
+    package = shutil.copytree(ROOT / "textedit_gym", tmp_path / "textedit_gym", ignore=IGNORED)
+    (package / "outer.py").write_text(
+        "from textedit_gym.jit import Kernel\n@Kernel\ndef ask(box): return box.value\n"
+    )
+    for name in ("old", "new"):
+        module = package / f"{name}.py"
+        module.write_text("from typing import NamedTuple\nclass Box(NamedTuple): value: int\n")
+        program = f"from textedit_gym import outer, {name}; print(outer.ask({name}.Box(7)))"
+        assert python("-c", program, cwd=tmp_path) == "7\n"
+        module.unlink()

@@ -63,8 +63,9 @@ class _PackageCache(_FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         # Numba watches only a kernel's own file, and would go on running stale copies of what the
-        # kernel inlines from others after an upgrade.
-        self._cache_file._source_stamp = (self._cache_file._source_stamp, _source_digest())
+        # kernel inlines from others after an upgrade. The version is compared before the rest of
+        # an old index is read, which may name types that have moved since.
+        self._cache_file._version = (self._cache_file._version, _source_digest())
         # Code with and without bounds checks must not stand in for each other.
         if vars(numba.config)["BOUNDSCHECK"]:
             self.disable()

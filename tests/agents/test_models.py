@@ -13,7 +13,7 @@ from textedit_gym.demos import demonstrate
 from textedit_gym.game.edits import DONE
 from textedit_gym.tasks import ARITHMETIC, load_task
 
-DISTINCT = [name for name in AGENTS if name not in ("recurrence", "linear")]
+DISTINCT = [name for name in AGENTS if name not in ("recurrence", "linear", "tagger")]
 
 
 def build(name, game, preset="laptop", **sizes):

@@ -14,7 +14,7 @@ from textedit_agents.manifest import CHECKPOINT, MODEL
 from textedit_agents.models import AGENTS
 from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
-from textedit_agents.training import loop
+from textedit_agents.training import learner, loop
 from textedit_agents.training.cloning import train
 from textedit_gym import InputError
 from textedit_gym.tasks import load_task
@@ -50,7 +50,7 @@ def test_it_keeps_the_weights_that_were_best_on_validation(tmp_path, monkeypatch
 
     task = load_task(SMALL.env, **SMALL.arguments)
     validation = task.game.strings(task.pairs("val").targets)
-    monkeypatch.setattr(loop, "score", scripted)
+    monkeypatch.setattr(learner, "evaluate", scripted)
     kept = torch.nn.utils.parameters_to_vector(train(SMALL, tmp_path, "cpu").agent.parameters())
     assert [torch.equal(kept, seen) for seen in weights] == [i == 3 for i in range(6)]
 
@@ -64,7 +64,7 @@ def test_what_is_validated_and_kept_is_the_moving_average(tmp_path, monkeypatch)
         return figures
 
     monkeypatch.setattr(loop.Training, "_step", recorded)
-    monkeypatch.setattr(loop, "score", lambda *_: {"equation_accuracy": 0})
+    monkeypatch.setattr(learner, "evaluate", lambda *_: {"equation_accuracy": 0})
     kept = torch.nn.utils.parameters_to_vector(train(SMALL, tmp_path).agent.parameters())
     expected = history[0]
     for count, weights in enumerate(history):
@@ -146,7 +146,7 @@ def test_the_papers_recipe_restarts_its_cosine_and_runs_out_of_patience(tmp_path
     tiny = sizes | {"width": 8}, replace(recipe, restart_epochs=2, patience=3, batch_size=10**6)
     monkeypatch.setitem(AGENTS["d2"].presets, "paper", tiny)
     scores, rates, step = iter([0.1, 0.2, 0, 0, 0, 0]), [], torch.optim.AdamW.step
-    monkeypatch.setattr(loop, "score", lambda *_: {"equation_accuracy": next(scores)})
+    monkeypatch.setattr(learner, "evaluate", lambda *_: {"equation_accuracy": next(scores)})
     monkeypatch.setattr(
         torch.optim.AdamW,
         "step",

@@ -25,16 +25,7 @@ def augment(game: Game, pairs: Pairs, cap: int = DEFAULT_CAP, seed: int = 0) -> 
     A pair with more than `cap` subsets gets that many different ones, chosen by `seed`. A subset
     that would outgrow `max_length` is left out.
     """
-    return _augment(game, pairs, whole_number("cap", cap, 0, 1_000_000), seed)[0]
-
-
-def halfway(game: Game, pairs: Pairs, seed: int) -> Pairs:
-    """Each pair after one such subset, which has about half of its edits; or as it is."""
-    shifted, origins = _augment(game, pairs, 1, seed)
-    return shifted.take(np.flatnonzero(np.diff(origins, append=len(pairs))))
-
-
-def _augment(game: Game, pairs: Pairs, cap: int, seed: int) -> tuple[Pairs, Ints]:
+    cap = whole_number("cap", cap, 0, 1_000_000)
     streams = independent_streams(len(pairs), whole_number("seed", seed, 0, 2**64 - 1))
     scripts = plan_scripts(game, pairs)
     counts = 1 + np.minimum(2 ** np.clip(scripts.lengths, 1, _BITS) - 2, cap)
@@ -47,8 +38,9 @@ def _augment(game: Game, pairs: Pairs, cap: int, seed: int) -> tuple[Pairs, Ints
     origins = np.repeat(np.arange(len(pairs)), counts)
     fitting = np.flatnonzero(shifted.lengths <= game.rules.max_length)
     sources = shifted._replace(tokens=shifted.tokens[:used]).take(fitting)
-    origins = origins[fitting]
-    return Pairs(sources, pairs.targets.take(origins), pairs.contexts.take(origins)), origins
+    return Pairs(
+        sources, pairs.targets.take(origins[fitting]), pairs.contexts.take(origins[fitting])
+    )
 
 
 @Kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice, pairwise
+from itertools import combinations, groupby, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,6 @@ from rapidfuzz.distance import Indel
 from textedit_agents.models.text.tagger import DELETE, KEEP, WRITE, Tagger
 from textedit_gym.arrays import Ints
 from textedit_gym.data.records import Record
-from textedit_gym.demos.augmentation import halfway
 from textedit_gym.game.edits import Splice
 from textedit_gym.game.planning import plan_scripts, unbounded
 from textedit_gym.game.rules import LCS
@@ -19,9 +18,9 @@ from textedit_gym.tasks.real.lexicon import TextPairs, owners_of
 from textedit_gym.text.texts import Pairs, Texts
 from textedit_gym.text.vocabulary import PAD
 
-_STAGES = (0.68, 0.1, 0.07, 0.05, 0.1)
-"""The shares of sources, of texts with a half, a quarter or an eighth of their edits left, and of
-targets. The later ones teach it to go on from its own edits, and to stop."""
+_STAGES = {0.0: 0.68, 0.5: 0.1, 0.75: 0.07, 0.875: 0.05, 1.0: 0.1}
+"""How many of its edits a text has had, and the share of such texts. The later stages teach the
+tagger to go on from its own edits, and to stop."""
 
 _LONGEST_RUN = 6  # of tokens that are matched by their spelling, and not just in order
 
@@ -40,19 +39,29 @@ def tag_records(
     owners = owners_of(records)
     if augment:
         pairs, owners = _staged(tagger, pairs, owners, random)
-    # The fewest edits may write a word again one place on. LCS keeps it, even if it is unseen.
-    game = unbounded(tagger.game, pairs)
+    texts, contexts = pairs.sources.lists(), pairs.contexts.lists()
+    scripts = _scripts(tagger, pairs)
+    examples: list[Example] = []
+    for _, group in groupby(scripts, owners.__getitem__):
+        rows = list(group)
+        text, context = texts[rows[0]], contexts[rows[0]]
+        labels = [_tags(tagger, len(text), context, scripts[row]) for row in rows]
+        examples += _pieces(Example(context, text, np.array(labels)), tagger.window, random)
+    return examples
+
+
+def _scripts(tagger: Tagger, pairs: Pairs) -> dict[int, list[Splice]]:
+    """The edits of each pair whose target the design can reach.
+
+    The fewest edits may write a word again one place on. LCS keeps it, even if it is unseen.
+    """
+    game, texts = unbounded(tagger.game, pairs), pairs.sources.lists()
     splices, lengths = plan_scripts(replace(game, rules=game.rules._replace(metric=LCS)), pairs)
     scripts = np.split(splices, np.maximum(lengths, 0).cumsum()[:-1])
-    texts, contexts = pairs.sources.lists(), pairs.contexts.lists()
-    reachable = np.flatnonzero(lengths >= 0)
-    examples: list[Example] = []
-    for rows in np.split(reachable, np.flatnonzero(np.diff(owners[reachable])) + 1):
-        if len(rows):
-            text, context = texts[rows[0]], contexts[rows[0]]
-            labels = [_tags(tagger, text, context, scripts[row].tolist()) for row in rows]
-            examples += _pieces(Example(context, text, np.array(labels)), tagger.window, random)
-    return examples
+    return {
+        row: [e for run in _runs(scripts[row].tolist()) for e in _matched(tagger, texts[row], run)]
+        for row in np.flatnonzero(lengths >= 0).tolist()
+    }
 
 
 def _staged(
@@ -60,25 +69,23 @@ def _staged(
 ) -> tuple[Pairs, Ints]:
     """A source keeps all its references. A later stage is on the way to one of them."""
     counts = np.bincount(owners)
-    stages = random.choice(len(_STAGES), len(counts), p=_STAGES)[owners]
+    stages = random.choice([*_STAGES], len(counts), p=[*_STAGES.values()])[owners]
     chosen = (counts.cumsum() - counts + random.integers(counts))[owners]
     kept = np.flatnonzero((stages == 0) | (chosen == np.arange(len(pairs))))
     pairs, stages, owners = pairs.take(kept), stages[kept], owners[kept]
-    game, later, texts = unbounded(tagger.game, pairs), pairs, pairs.sources.lists()
-    for stage in range(1, len(_STAGES)):
-        later = halfway(game, later, int(random.integers(2**63)))
-        rows = np.flatnonzero(stages == stage)
-        reached = pairs.targets if stage == len(_STAGES) - 1 else later.sources
-        for row, text in zip(rows, reached.take(rows).lists(), strict=True):
-            texts[row] = text
+    texts, later = pairs.sources.lists(), np.flatnonzero(stages)
+    for index, script in _scripts(tagger, pairs.take(later)).items():
+        row = later[index]
+        for start, stop, token in reversed(script):
+            if random.random() < stages[row]:
+                texts[row][start:stop] = [token] * (token != PAD)
     return Pairs(Texts.pack(texts), pairs.targets, pairs.contexts), owners
 
 
-def _tags(tagger: Tagger, text: list[int], context: list[int], script: list[Splice]) -> list[int]:
+def _tags(tagger: Tagger, length: int, context: list[int], script: list[Splice]) -> list[int]:
     """Of several tokens for one gap, the first; later calls write the rest."""
-    tags = [KEEP] * (2 * len(text) + 1)
-    edits = [edit for run in _runs(script) for edit in _matched(tagger, text, run)]
-    for start, stop, token in reversed(edits):
+    tags = [KEEP] * (2 * length + 1)
+    for start, stop, token in reversed(script):
         if token > tagger.candidates:
             choice = tagger.candidates + 1 + context.index(token) if token in context else 0
         else:
