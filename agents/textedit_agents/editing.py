@@ -119,12 +119,8 @@ def _cut(length: int, window: int) -> Iterator[tuple[int, int, int, int]]:
     step = (length - 2 * margin) / count
     cuts = [0, *(margin + int(step * i) for i in range(1, count)), length]
     for first, after in pairwise(cuts):
-        yield (
-            max(first - margin, 0),
-            min(after + margin, length),
-            2 * first + (first > 0),
-            2 * after,
-        )
+        start, stop = max(first - margin, 0), min(after + margin, length)
+        yield start, stop, 2 * first + (first > 0), 2 * after
 
 
 def _played(agent: Agent, pairs: Pairs, search: int) -> Iterator[States]:

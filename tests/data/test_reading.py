@@ -189,6 +189,8 @@ def test_aligned_files(tmp_path):
     assert read((str(a), str(b))) == [("one", "One"), ("three", "Three")]
     assert read([a, b, c]) == [("one", "One", "1"), ("three", "Three", "3")]
     assert read([a, b, c], context=3)[0] == ("one", "One", "@1")
+    named = save(tmp_path, {"a.tgt": "1", "a.src": "2", "a.ref": "3"})
+    assert read(named) == [("1", "2", "3")]
     assert read([a, gap]) == [("one", "One"), ("three", "")]
     with pytest.raises(InputError, match=r"a has 2 texts but .*short has 1"):
         read([a, *save(tmp_path, {"short": "One\n"})])

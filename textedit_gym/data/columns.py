@@ -83,11 +83,9 @@ class Columns:
         if len(free) == (source is None) + (not targets):
             source = free.pop(0) if source is None else source
             targets = targets or free
-        return (
-            None
-            if source is None or not (targets or self.plain)
-            else Roles(source, targets, context)
-        )
+        if source is None or not (targets or self.plain):
+            return None
+        return Roles(source, targets, context)
 
     def is_one_side(self, name: str) -> bool:
         """Whether a file with this ending has only sources or only targets, and needs the other."""

@@ -24,9 +24,9 @@ def paths_in(data: object, plain: bool = False) -> list[Path]:
     """The files or the folder that `data` names; none if it holds the texts themselves."""
     if isinstance(data, str | os.PathLike):
         data = [Path(data)]
-    if not isinstance(data, list | tuple) or not all(
-        isinstance(p, str | os.PathLike) for p in data
-    ):
+    if not isinstance(data, list | tuple):
+        return []
+    if not all(isinstance(path, str | os.PathLike) for path in data):
         return []
     if plain and data and isinstance(data[0], str) and not os.path.exists(data[0]):  # noqa: PTH110
         return []  # they are texts, of a length that `Path` might raise on
@@ -82,12 +82,17 @@ class Reader:
         return list(read_aligned(paths, roles))
 
     def _roles_of(self, paths: Sequence[Path]) -> Roles:
-        """Sources come first and then references, unless the files' endings or options differ."""
+        """Sources come first and then references, unless options differ, or a file's ending shows
+        that it is a context."""
         endings = [path.suffix[1:] for path in paths]
-        roles = self.columns.named(endings) or self.columns.numbered(len(paths))
-        if roles is None and self.columns.given:
-            raise InputError(self.columns.complaint(endings, "file endings"))
-        return roles if roles and roles.targets else Roles(0, [*range(1, len(paths))], None)
+        roles = self.columns.named(endings)
+        if self.columns.given:
+            if (roles := roles or self.columns.numbered(len(paths))) is None or not roles.targets:
+                raise InputError(self.columns.complaint(endings, "file endings"))
+            return roles
+        if roles and roles.context is not None and len(roles.targets) + 2 == len(paths):
+            return roles
+        return Roles(0, [*range(1, len(paths))], None)
 
     def _file(self, path: Path) -> list[Record]:
         with closing(lines_of(path)) as lines:

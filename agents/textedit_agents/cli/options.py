@@ -98,8 +98,8 @@ def optional_environment(command: Command) -> Command:
 
 def _known(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
     """The choices are listed only now, after any plug-in has added its own."""
-    return None if name is None else known_environment(name, parameter, context)
+    return None if name is None else known_environment(name, parameter)
 
 
-def known_environment(name: str, *where: Any) -> str:
-    return click.Choice(list(TASKS), case_sensitive=False).convert(name, *where or (None, None))
+def known_environment(name: str, parameter: click.Parameter | None = None) -> str:
+    return click.Choice(list(TASKS), case_sensitive=False).convert(name, parameter, None)

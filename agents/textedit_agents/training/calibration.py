@@ -60,10 +60,8 @@ def calibrate(tagger: Tagger, records: Sequence[Record]) -> dict[str, float]:
             choice = better
 
     choice = climb(climb((_EVEN, _EVEN), 1, len(THRESHOLDS)), rules.max_steps, 1)
-    chosen, unedited = (
-        scores(choice, rules.max_steps),
-        unedited_scores(records, tagger.tokenizer, name),
-    )
+    chosen = scores(choice, rules.max_steps)
+    unedited = unedited_scores(records, tagger.tokenizer, name)
     helps = merit(name, chosen[name]) > merit(name, unedited[name])
     tagger.thresholds.copy_(torch.tensor([THRESHOLDS[i] if helps else NEVER_EDIT for i in choice]))
     return chosen if helps else unedited

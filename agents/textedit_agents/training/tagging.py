@@ -47,8 +47,7 @@ class Tagging(Learner):
             words = task.game.vocabulary.tokens[: tagger.candidates]
             spaced = [tagger.tokenizer.spaced([word])[0] for word in words]
             tagger.encoder.take_weights(str(self.settings.pretrained), spaced)
-        # Each one tries many thresholds.
-        self.validations = 10 if self.settings.pretrained is None else 2
+        self.validations = 10 if self.settings.pretrained is None else 2  # each tries thresholds
         self.optimizer = Optimizer(agent, self.recipe, slow=tagger.encoder)
 
     def begin(self, progress: Progress, quiet: bool) -> None:
@@ -92,19 +91,14 @@ class Tagging(Learner):
         self._batches = [[examples[i] for i in groups[g]] for g in random.permutation(len(groups))]
 
     def _descend(self, examples: Sequence[Example], learning_rate: float) -> float:
-        rules = self.agent.game.rules
-        width = max(len(example.text) for example in examples)
-        contexts = Texts.pack([example.context for example in examples]).padded(
-            rules.context_length
-        )
-        texts = Texts.pack([example.text for example in examples]).padded(width)
-        labels = [np.pad(e.labels, [(0, 0), (0, 2 * (width - len(e.text)))]) for e in examples]
-        batch = Labelled(
-            np.hstack([contexts, texts]), np.vstack(labels), np.array([*map(len, labels)])
-        )
+        contexts, texts, labels = zip(*examples, strict=True)
+        width, context_width = max(map(len, texts)), self.agent.game.rules.context_length
+        states = [Texts.pack(contexts).padded(context_width), Texts.pack(texts).padded(width)]
+        tags = [np.pad(rows, [(0, 0), (0, 2 * width + 1 - rows.shape[1])]) for rows in labels]
+        batch = Labelled(np.hstack(states), np.vstack(tags), np.array([*map(len, tags)]))
         self._reader.train()
         # Each token counts once, and the references of its text share that weight evenly.
-        shares = 1 / ((np.count_nonzero(texts) + len(batch)) * batch.counts[batch.owners])
+        shares = 1 / ((sum(map(len, texts)) + len(batch)) * batch.counts[batch.owners])
         weights = torch.from_numpy(shares).float().to(self.agent.device)
         loss = -batch.likelihoods(self._reader).sum(dim=1) @ weights
         self.optimizer.descend(loss, learning_rate)
