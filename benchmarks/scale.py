@@ -20,10 +20,10 @@ _LOAD = """
 import sys
 from textedit_gym.demos import demonstrate
 from textedit_gym.tasks import load_task
-task = load_task("TextEdit-v0", data=sys.argv[1])
-steps = sum(len(demonstrate(task.game, pairs).actions) for pairs in task.splits.values())
+task = load_task("TextEdit-v0", data=sys.argv[1], vocabulary_size=250_000)
+made = [demonstrate(task.game, pairs) for pairs in task.splits.values()]
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM"))
-print(steps, peak.split()[1])
+print(sum(part.num_trajectories for part in made), peak.split()[1])
 """
 
 
@@ -66,19 +66,19 @@ def long_pair() -> float:
 @click.command(help=__doc__)
 def main() -> None:
     seconds = long_pair()
-    click.echo("| Pairs | Longest, in words | File, MB | Steps | Seconds | Memory, MB |")
+    click.echo("| Pairs | Longest, in words | File, MB | Trajectories | Seconds | Memory, MB |")
     click.echo("|---" * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "pairs.tsv"
         for count, longest in [(1000, 35), (100_000, 35), (1_000_000, 35), (1_000_000, 3000)]:
             write_pairs(path, count, longest)
             began = time.perf_counter()
-            steps, peak = map(
+            made, peak = map(
                 int, subprocess.check_output([sys.executable, "-c", _LOAD, path]).split()
             )
             cost = f"{time.perf_counter() - began:.1f} | {peak * 1024 // 10**6:,}"
             size = path.stat().st_size / 10**6
-            click.echo(f"| {count:,} | {longest:,} | {size:.1f} | {steps:,} | {cost} |")
+            click.echo(f"| {count:,} | {longest:,} | {size:.1f} | {made:,} | {cost} |")
     click.echo(f"\nA pair of 2,000 tokens and 500 edits, through TG, TA and TG: {seconds:.2f} s")
 
 
