@@ -18,15 +18,15 @@ from textedit_gym.tasks.real.lexicon import TextPairs
 THRESHOLDS = (LOWEST, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97)
 NEVER_EDIT = 1.0
 _EVEN = THRESHOLDS.index(0.5)
-_TOKENS = 20_000
+_TOKENS, _TOKENS_A_MINUTE = 20_000, 8_000
 
 Choice = tuple[int, int]  # indices of the thresholds for writing and for deleting
 
 
-def validation_sample(pairs: TextPairs) -> Sequence[Record]:
-    """The records, or as many of them as have about `_TOKENS` tokens, always the same."""
-    records = pairs.records
-    count = 1 + int(_TOKENS / (pairs.sources.lengths.mean() + 1))
+def validation_sample(pairs: TextPairs, minutes: float | None) -> Sequence[Record]:
+    """The records, or always the same part of them, which is smaller under a short budget."""
+    records, tokens = pairs.records, min(_TOKENS, _TOKENS_A_MINUTE * (minutes or np.inf))
+    count = 1 + int(tokens / (pairs.sources.lengths.mean() + 1))
     return [records[i] for i in np.sort(np.random.default_rng(0).permutation(len(records))[:count])]
 
 

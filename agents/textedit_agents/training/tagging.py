@@ -76,7 +76,7 @@ class Tagging(Learner):
 
     def validate(self, agent: Agent, pairs: Pairs) -> tuple[dict[str, float], dict[str, float]]:
         assert isinstance(agent, Tagger) and isinstance(pairs, TextPairs)
-        scores = calibrate(agent, validation_sample(pairs))
+        scores = calibrate(agent, validation_sample(pairs, self.settings.minutes))
         write, delete = (round(value, 3) for value in agent.thresholds.tolist())
         return scores, {"write_threshold": write, "delete_threshold": delete}
 
