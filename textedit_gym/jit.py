@@ -80,5 +80,6 @@ class _PackageCache(_FunctionCache):  # type: ignore[misc]
 @cache
 def _source_digest() -> str:
     package = Path(__file__).parent
-    sources = (path.read_bytes() for path in sorted(package.rglob("*.py")))
+    paths = sorted(package.rglob("*.py"))
+    sources = (bytes(path.relative_to(package)) + path.read_bytes() for path in paths)
     return hashlib.sha256(b"".join(sources)).hexdigest()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from textedit_gym.errors import InputError
 
@@ -69,7 +70,7 @@ class SmallEncoder(Encoder):
         hashes = self.padded([[*chain(*bags)]])[0] % self.embedding.num_embeddings
         offsets = self.padded([[0, *accumulate(map(len, bags[:-1]))]])[0]
         words = self.norm(self.embedding(hashes, offsets))
-        hidden = words[self.padded([[index[word] for word in row] for row in rows])]
+        hidden = functional.embedding(self.padded([[index[w] for w in row] for row in rows]), words)
         # Each row is turned round within its own length, so that no direction reads padding first.
         backwards = self.padded([range(len(row) - 1, -1, -1) for row in rows])
         for forward, backward in zip(self.layers[::2], self.layers[1::2], strict=True):

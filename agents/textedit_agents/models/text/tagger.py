@@ -126,7 +126,9 @@ class Tagger(Agent):
         reading = self._read(states)
         sites = reading.hidden.shape[1]
         labels = labels[:, :sites]
-        scores = reading.operations[owners].gather(2, labels.clamp(max=WRITE)[..., None])[..., 0]
+        # With several threads, the gradient of plain indexing adds up in no fixed order.
+        operations = reading.operations.index_select(0, owners)
+        scores = operations.gather(2, labels.clamp(max=WRITE)[..., None])[..., 0]
         rows, columns = (labels >= WRITE).nonzero(as_tuple=True)
         places, shared = torch.unique(owners[rows] * sites + columns, return_inverse=True)
         choices, withheld = labels[rows, columns] - WRITE, None
@@ -134,7 +136,8 @@ class Tagger(Agent):
             withheld = torch.rand(self.candidates, device=states.device) < _WITHHELD
             withheld[:_COMMON] = False
             choices = choices.where(~torch.isin(choices - 1, withheld.nonzero()), 0)
-        chosen = self._choose(reading, places // sites, places % sites, withheld)[shared, choices]
+        tokens = self._choose(reading, places // sites, places % sites, withheld)
+        chosen = tokens.flatten().index_select(0, shared * tokens.shape[1] + choices)
         return scores.index_put((rows, columns), chosen, accumulate=True)
 
     def best(self, states: Tensor, count: int) -> tuple[Tensor, Tensor]:
@@ -232,7 +235,7 @@ class Tagger(Agent):
     ) -> Tensor:
         places = zip(rows.tolist(), sites.tolist(), strict=True)
         replaced = [reading.tokens[row][site // 2] if site % 2 else "" for row, site in places]
-        context = (reading.context[rows], reading.usable[rows])
+        context = (reading.context.index_select(0, rows), reading.usable[rows])
         return self.chooser.forward(
             reading.hidden[rows, sites], replaced, self.encoder.vectors, *context, withheld
         )
