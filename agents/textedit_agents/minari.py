@@ -60,9 +60,7 @@ def _stored_arguments(env: EditEnv, given: dict[str, Any]) -> dict[str, Any]:
     if all(paths or given.get(name) is None for name, paths in named.items()):
         return given | {name: paths for name, paths in named.items() if paths}
     split, game = given.get("split", "train"), env.task.game
-    pairs = env.task.pairs(split)
-    columns = (pairs.sources, pairs.targets, pairs.contexts)[: 2 + bool(game.rules.context_length)]
-    played = [*zip(*map(game.strings, columns), strict=True)]
+    played = game.rows(env.task.pairs(split))
     # Fresh pairs could no longer avoid the held-out ones.
     stored = given | env.task.arguments | {"data": {split: played}, "fresh": False}
     if game.tokenizer is not None:

@@ -115,10 +115,6 @@ class Run:
         writable = self.agent.candidates if isinstance(self.agent, Tagger) else None
         return Exam(pairs, split, own, task.unreachable(pairs, writable))
 
-    def was_trained_with(self, data: Data) -> bool:
-        """Only then are the validation and test pairs of `data` known to be new to the agent."""
-        return self._is_own(self._task(data))
-
     def score(self, pairs: Pairs, search: int = 1, name: str | None = None) -> dict[str, float]:
         """On real text, `name` is a score to give in place of the run's own, such as `gleu`."""
         return evaluate(self.agent, pairs, search, name)

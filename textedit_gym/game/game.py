@@ -47,6 +47,13 @@ class Game:
     def strings(self, texts: Texts) -> list[str]:
         return [self.decode(ids) for ids in texts.lists()]
 
+    def rows(self, pairs: Pairs) -> list[tuple[str, ...]]:
+        """Each pair's source and target, and its context if the game has them."""
+        columns = [pairs.sources, pairs.targets]
+        if self.rules.context_length:
+            columns.append(pairs.contexts)
+        return [*zip(*map(self.strings, columns), strict=True)]
+
     def pair(self, source: str, target: str | None = None, context: str = "") -> Pairs:
         return Pairs(
             Texts.pack([self.encode(source)]),

@@ -2,9 +2,12 @@
 
 from collections.abc import Callable
 
+import numpy as np
+
 from textedit_gym.arrays import Bools, Ints
 from textedit_gym.game.board import SUCCESS, TERMINATED, WAITING, Board, rows_where
 from textedit_gym.jit import Kernel, inline, view
+from textedit_gym.text.texts import ABSENT
 
 Judge = Callable[[Board], int]
 """Sets SUCCESS on the rows that just said DONE and deserve it; returns SUCCESS if any did."""
@@ -16,6 +19,12 @@ Verifier = Callable[[Board, Ints], Bools]
 @view
 def rows_to_judge(board: Board) -> Ints:
     return rows_where(board, TERMINATED | WAITING | SUCCESS, TERMINATED)
+
+
+def rows_to_compare(board: Board) -> Ints:
+    """For a judge in Python: the rows to judge that have a target."""
+    due = board.outcome & (TERMINATED | WAITING | SUCCESS) == TERMINATED
+    return np.flatnonzero(due & (board.target_length != ABSENT))
 
 
 @inline

@@ -20,10 +20,10 @@ class Scripts(NamedTuple):
 
 
 def unbounded(game: Game, pairs: Pairs) -> Game:
-    """The game with room for these pairs and their edits, and with every token writable."""
+    """The game with room to plan these pairs, and with every token writable."""
     longest = max(pairs.sources.lengths.max(initial=1), pairs.targets.lengths.max(initial=1))
     context = int(pairs.contexts.lengths.max(initial=0))
-    rules = game.rules._replace(max_length=int(longest) * 5 // 4 + 8, context_length=context)
+    rules = game.rules._replace(max_length=int(longest), context_length=context)
     return replace(game, rules=rules._replace(writable=np.iinfo(np.int32).max))
 
 

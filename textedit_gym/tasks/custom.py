@@ -7,13 +7,13 @@ import numpy as np
 
 from textedit_gym.arrays import Bools, Ints, Tokens
 from textedit_gym.errors import InputError, whole_number
-from textedit_gym.game.board import SUCCESS, TERMINATED, WAITING, Board
+from textedit_gym.game.board import SUCCESS, Board
 from textedit_gym.game.game import Game
-from textedit_gym.game.judges import equals_target
+from textedit_gym.game.judges import equals_target, rows_to_compare
 from textedit_gym.game.rules import DESIGNS, LONGEST_TEXT, METRICS, Rules
 from textedit_gym.tasks.task import Task, choose_design, step_limit
 from textedit_gym.text.files import LinePairs
-from textedit_gym.text.texts import ABSENT, Pairs
+from textedit_gym.text.texts import Pairs
 from textedit_gym.text.vocabulary import Vocabulary
 
 Check = Callable[[str, str], object]
@@ -84,8 +84,7 @@ class _Asker:
     vocabulary: Vocabulary
 
     def judge(self, board: Board) -> int:
-        due = board.outcome & (TERMINATED | WAITING | SUCCESS) == TERMINATED
-        rows = np.flatnonzero(due & (board.target_length != ABSENT))
+        rows = rows_to_compare(board)
         accepted = rows[self._ask(board.text[rows], board.target[rows])]
         board.outcome[accepted] |= SUCCESS
         return SUCCESS if len(accepted) else 0

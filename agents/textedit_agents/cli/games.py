@@ -26,9 +26,7 @@ def pairs(env: str, split: str, fresh: bool, seed: int, **arguments: Any) -> Non
     """
     task = load_task(env, **arguments)
     chosen = task.fresh_like(split, seed) if fresh else task.published(split)
-    parts = (chosen.sources, chosen.targets, chosen.contexts)
-    columns = map(task.game.strings, parts[: 2 + bool(task.game.rules.context_length)])
-    rows = ("\t".join(row) + "\n" for row in zip(*columns, strict=True))
+    rows = ("\t".join(row) + "\n" for row in task.game.rows(chosen))
     sys.stdout.buffer.writelines(map(str.encode, rows))  # in UTF-8, as `--data` reads it
     sys.stdout.buffer.flush()
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 import numpy as np
 
 from textedit_gym.arrays import Ints
-from textedit_gym.game.board import SUCCESS, TERMINATED, WAITING, Board
-from textedit_gym.game.judges import equals_target
-from textedit_gym.text.texts import ABSENT, Pairs, text_at
+from textedit_gym.game.board import SUCCESS, Board
+from textedit_gym.game.judges import equals_target, rows_to_compare
+from textedit_gym.text.texts import Pairs, text_at
 
 _Key = tuple[bytes, bytes]
 
@@ -26,8 +26,7 @@ class ReferenceJudge:
     def __call__(self, board: Board) -> int:
         union = equals_target(board)
         if self._references:
-            due = board.outcome & (TERMINATED | WAITING | SUCCESS) == TERMINATED
-            for row in np.flatnonzero(due & (board.target_length != ABSENT)).tolist():
+            for row in rows_to_compare(board).tolist():
                 parts = (board.source[row], board.context[row], board.text[row], board.target[row])
                 source, context, *texts = (ids[ids > 0].tobytes() for ids in parts)
                 if self._references.get((source, context), set()).issuperset(texts):

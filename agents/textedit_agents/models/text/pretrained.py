@@ -77,12 +77,8 @@ class PretrainedEncoder(Encoder):
             ).eval()
         # The embeddings are much of the weights, and most rows would never be trained.
         self.model.get_input_embeddings().requires_grad_(False)
-        self.width, self._padding, self._unknown, self._mask = (
-            settings.hidden_size,
-            padding,
-            unknown,
-            mask,
-        )
+        self.width = settings.hidden_size
+        self._padding, self._unknown, self._mask = padding, unknown, mask
 
         self._tokenizer = Tokenizer.from_str(tokenizer)
         self._tokenizer.no_padding()
@@ -117,9 +113,8 @@ class PretrainedEncoder(Encoder):
         axes = torch.linalg.svd(sample - centre, full_matrices=False).Vh[:VECTOR]
         vectors = (means.cpu() - centre) @ axes.T
         with torch.no_grad():
-            self.vectors.div_(
-                4
-            )  # what is left tells apart the candidates that share their subwords
+            # What is left of the random start tells apart candidates that share their subwords.
+            self.vectors.div_(4)
             self.vectors[:, : len(axes)] += (vectors / vectors.square().mean().sqrt()).to(table)
 
     def train(self, mode: bool = True) -> "PretrainedEncoder":
@@ -160,9 +155,8 @@ class PretrainedEncoder(Encoder):
         if word.strip() == MASK and self._mask is not None:
             return (self._mask,)
         readable = word.encode(errors="replace").decode()
-        return (*self._tokenizer.encode(readable, add_special_tokens=False).ids,) or (
-            self._unknown,
-        )
+        ids = self._tokenizer.encode(readable, add_special_tokens=False).ids
+        return tuple(ids or [self._unknown])
 
 
 def _inert(config: dict[str, Any]) -> dict[str, Any]:
