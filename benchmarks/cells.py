@@ -3,6 +3,7 @@
 import json
 import platform
 import sys
+import time
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,21 +17,26 @@ from textedit_agents.manifest import Manifest
 from textedit_agents.playing import score
 from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
-from textedit_agents.training.loop import best_entry
+from textedit_agents.training.loop import best_entry, success_of
+from textedit_agents.writing import score_written
 from textedit_gym.atomic import replacing
+from textedit_gym.data.splitting import shuffled
 from textedit_gym.tasks import load_task
+from textedit_gym.tasks.writing.pairs import WrittenPairs
 
 Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Cell:
-    task: str  # AOR, AES or AEC
+    task: str  # an environment's ID, without its version
     options: str  # of `textedit train`
     minutes: float  # 0 for the default agent as it is before training
     published: bool = True  # whether it uses the published set, or a generated one
     encoder: "Cell | None" = None  # the run whose encoder it freezes
     init: "Cell | None" = None  # the run that it starts from
+    folder: str | None = None  # of the published set, if it is not named after the task
+    sample: int | None = None  # score only so many of the test pairs
 
     @property
     def builds_on(self) -> dict[str, "Cell"]:
@@ -72,7 +78,14 @@ class Bench:
             training = {"command": None}
         # Scores of a run that has since been deleted do not belong beside those of its successor.
         kept = record["test"] if record is not None and record | training == record else {}
-        tests = kept | {str(search): percent(score(agent, pairs, search))}
+        if isinstance(pairs, WrittenPairs):
+            records = shuffled(pairs.records)[: cell.sample] if cell.sample else pairs.records
+            began = time.perf_counter()
+            scores = score_written(agent, records, pairs.scores, search)
+            training |= {"pairs": len(records), "seconds": round(time.perf_counter() - began, 1)}
+        else:
+            scores = score(agent, pairs, search)
+        tests = kept | {str(search): percent(scores)}
         self.records.mkdir(parents=True, exist_ok=True)
         with replacing(self._path(cell, seed)) as file:
             file.write(json.dumps(training | {"test": tests}, indent=1).encode() + b"\n")
@@ -99,13 +112,13 @@ class Bench:
     def _describe(self, cell: Cell, seed: int, run: Run) -> Record:
         command = ["textedit", *self._arguments(cell, seed)]
         if cell.published:
-            command += ["--data", f"DATA/{cell.task.lower()}"]
+            command += ["--data", f"DATA/{self._data(cell).name}"]
         for option, other in cell.builds_on.items():
             command += [option, self._name(other, seed)]
         log = run.log
         curve = {
             "minutes": [round(entry["seconds"] / 60, 2) for entry in log],
-            "accuracy": [percent(entry["validation"])["equation_accuracy"] for entry in log],
+            "accuracy": [round(100 * success_of(entry)[1], 2) for entry in log],
         }
         return ({} if run.manifest.settings.reward is None else {"curve": curve}) | {
             "command": " ".join(command),
@@ -119,12 +132,14 @@ class Bench:
     def _data(self, cell: Cell) -> Path:
         if self.data is None:
             raise click.UsageError("this table needs the published sets; name them with --data")
-        return self.data / cell.task.lower()
+        return self.data / (cell.folder or cell.task.lower())
 
     def _name(self, cell: Cell, seed: int) -> str:
         options = cell.options.replace("--", " ").replace(",", " ").split()
         if cell.init is not None:
             options.append(f"from{self.budget(cell.init):g}m")
+        if cell.task == "Translation":
+            options.insert(0, str(cell.folder))
         where = f"{self.threads}t" if self.device == "cpu" else self.device.replace(":", "")
         budget = [self.preset, f"{self.budget(cell):g}m", where, f"seed{seed}"]
         return "_".join([cell.task.lower(), *options, *budget])

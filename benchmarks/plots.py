@@ -1,6 +1,7 @@
 """Tables as pictures."""
 
 from collections.abc import Sequence
+from math import nan
 from statistics import fmean
 
 from matplotlib.figure import Figure
@@ -20,6 +21,17 @@ def over_search(table: Table, bench: Bench, seeds: Sequence[int], figure: Figure
     axes.set_xscale("log", base=2)
     axes.set_xticks(widths, map(str, widths))
     axes.set(xlabel="beam width K", ylabel="equation accuracy, %")
+    axes.grid(alpha=0.3)
+    axes.legend()
+
+
+def over_columns(table: Table, bench: Bench, seeds: Sequence[int], figure: Figure) -> None:
+    """Each row as a line over the numbers that head the columns."""
+    axes, headings = figure.subplots(), table.header[1:]
+    for label, *entries in table.rows:
+        found = (e.values(bench, seeds) for e in entries if isinstance(e, Entry))
+        axes.plot(headings, [fmean(values or [nan]) for values in found], ".-", label=label)
+    axes.set(xlabel=table.header[0], ylabel="sequence accuracy, %", ylim=(-2, 102))
     axes.grid(alpha=0.3)
     axes.legend()
 

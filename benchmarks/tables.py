@@ -27,7 +27,8 @@ class Entry:
             record["test"].get(str(self.search)) if self.split == "test" else record[self.split]
             for record in records
         )
-        return [scores[f"{self.metric}_accuracy"] for scores in found if scores]
+        name = self.metric if self.metric == "bleu" else f"{self.metric}_accuracy"
+        return [scores[name] for scores in found if scores and name in scores]
 
     def text(self, bench: Bench, seeds: Sequence[int]) -> str:
         values = self.values(bench, seeds)

@@ -8,6 +8,7 @@ import gymnasium as gym
 import pytest
 from hypothesis import settings
 
+from tests.questions import write_questions
 from textedit_agents.settings import Settings
 from textedit_agents.training.cloning import train
 from textedit_gym.data.noise import NOISES
@@ -34,6 +35,17 @@ def shared():
 def published(shared):
     """The folder of the published set of an environment."""
     return lambda env_id: shared / "arithmetic" / env_id[:3].lower()
+
+
+@pytest.fixture(scope="session")
+def text2sql(shared):
+    return shared / "text2sql"
+
+
+@pytest.fixture(scope="session")
+def questions(tmp_path_factory):
+    """A folder with a small geography.json and advising.json."""
+    return write_questions(tmp_path_factory.mktemp("questions"))
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
-"""The paper's three accuracies, as fractions from 0 to 1, over texts of space-separated tokens."""
+"""The papers' accuracies, as fractions from 0 to 1, over texts of space-separated tokens."""
 
 from collections.abc import Callable, Sequence
+from operator import eq
 from statistics import fmean
 
 from textedit_gym.errors import InputError
@@ -20,6 +21,11 @@ def sequence_accuracy(outputs: Sequence[str], targets: Sequence[str]) -> float:
 def equation_accuracy(outputs: Sequence[str], targets: Sequence[str]) -> float:
     """The share that are true equations, end in `== n`, and have the target's numbers in order."""
     return _mean(solves_exactly, outputs, targets)
+
+
+def token_overlap(output: Sequence[str], target: Sequence[str]) -> float:
+    """*Meaningful Learning*'s token accuracy of one text: matches over the longer of the two."""
+    return sum(map(eq, output, target)) / max(len(output), len(target)) if output or target else 1.0
 
 
 def accuracies(outputs: Sequence[str], targets: Sequence[str]) -> dict[str, float]:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from textedit_agents.models import Agent
 from textedit_agents.playing import engines, play, score
+from textedit_agents.writing import score_written
 from textedit_gym.data.records import Record
 from textedit_gym.errors import InputError
 from textedit_gym.game.board import text_of
 from textedit_gym.scores.report import text_scores
 from textedit_gym.tasks.real.lexicon import TextPairs
+from textedit_gym.tasks.writing.pairs import WrittenPairs
 from textedit_gym.text.rewriting import Edit, edits_between, rewrite
 from textedit_gym.text.texts import Pairs, Texts
 from textedit_gym.text.tokens import BulkEncoder, Tokenizer
@@ -55,10 +57,12 @@ def evaluate(
     agent: Agent, pairs: Pairs, search: int = 1, name: str | None = None
 ) -> dict[str, float]:
     """Real text is scored on the user's own strings, with the score of this name last."""
-    if isinstance(pairs, TextPairs):
+    if isinstance(pairs, TextPairs) and not agent.game.writes:
         return score_records(agent, pairs.records, search, name)
     if name is not None:
         raise InputError("only a split of TextEdit-v0 has other scores to choose from")
+    if isinstance(pairs, WrittenPairs):
+        return score_written(agent, pairs.records, pairs.scores, search)
     if agent.game.tokenizer is None:
         return score(agent, pairs, search)
     raise InputError("real text is scored on a whole split, as `pairs` returns it")

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from textedit_gym.arrays import Floats, Ints
+from textedit_gym.game.engine import Engine
 from textedit_gym.game.game import Game
 
 
@@ -12,3 +13,8 @@ class Editor(Protocol):
     def propose(self, observations: Ints, count: int = 1) -> tuple[Ints, Floats]:
         """Up to `count` moves for each observation, the likeliest first, and their
         log-probabilities. A move is a list of splices: [observations, moves, splices, 3]."""
+
+
+def look(editor: Editor, engine: Engine) -> Ints:
+    """The observations, with unseen tokens told apart for an editor that `reads_text`."""
+    return engine.reveal() if getattr(editor, "reads_text", False) else engine.observe()

@@ -19,9 +19,10 @@ from textedit_gym.data.reading import paths_in, stored_paths
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.tasks.task import Task
 
-FORMAT = 4
+FORMAT = 5
 MANIFEST, MODEL, CHECKPOINT = "run.json", "model.safetensors", "checkpoint.safetensors"
 LOG, CURVE, EVENTS = "log.jsonl", "curve.png", "tensorboard"
+ADDITIONS = ("extra", "dictionary")  # the arguments that name data for training only
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Manifest:
         preset = choose_preset(settings, task)
         data, arguments = settings.arguments.get("data"), dict(task.arguments)
         kind = "generated" if data is None else "memory"
-        for name in ("data", "extra"):
+        for name in ("data", *ADDITIONS):
             if paths := stored_paths(settings.arguments.get(name), task.has_noise):
                 arguments[name] = paths
         kind = "folder" if "data" in arguments else kind

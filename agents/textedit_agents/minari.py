@@ -14,6 +14,7 @@ from minari.dataset.minari_dataset import parse_dataset_id
 from minari.storage import get_dataset_path
 
 from textedit_gym.arrays import Flags, Floats, Ints
+from textedit_gym.data import links
 from textedit_gym.data.reading import stored_paths
 from textedit_gym.demos import Demonstrations
 from textedit_gym.envs.single import EditEnv
@@ -21,6 +22,9 @@ from textedit_gym.errors import InputError
 from textedit_gym.game.board import INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
 from textedit_gym.game.engine import Engine
 from textedit_gym.text.texts import Pairs, Texts
+
+_DATA = ("data", "extra", "dictionary")
+_APPLIED = {*_DATA[1:], "noise", "aligned", *links.ARGUMENTS}  # to the pairs in play, already
 
 
 def export_dataset(
@@ -56,7 +60,7 @@ def _stored_arguments(env: EditEnv, given: dict[str, Any]) -> dict[str, Any]:
     """A dataset is made to be shared, so it holds no pairs but those of the split in play."""
     if given.get("data") is None:
         return given
-    named = {name: stored_paths(given.get(name), env.task.has_noise) for name in ("data", "extra")}
+    named = {name: stored_paths(given.get(name), env.task.has_noise) for name in _DATA}
     if all(paths or given.get(name) is None for name, paths in named.items()):
         return given | {name: paths for name, paths in named.items() if paths}
     split, game = given.get("split", "train"), env.task.game
@@ -65,8 +69,8 @@ def _stored_arguments(env: EditEnv, given: dict[str, Any]) -> dict[str, Any]:
     stored = given | env.task.arguments | {"data": {split: played}, "fresh": False}
     if game.tokenizer is not None:
         data = dict.fromkeys([split, "val", "train"], played)  # so that none is split off
-        stored |= {"data": data, "extra": None, "noise": None, "vocabulary": game.vocabulary.tokens}
-    return stored
+        stored |= {"data": data, "vocabulary": game.vocabulary.tokens}
+    return stored | dict.fromkeys(_APPLIED & stored.keys())
 
 
 def _episodes(env: EditEnv, demonstrations: Demonstrations) -> Iterator[EpisodeBuffer]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from textedit_agents.editor import Editor
+from textedit_agents.editor import Editor, look
 from textedit_agents.search import search as beam_search
 from textedit_agents.settings import WIDEST_SEARCH
 from textedit_gym.arrays import Ints
@@ -26,15 +26,14 @@ def play(editor: Editor, engine: Engine, search: int = 1) -> Iterator[Ints]:
     `search` is the width of a beam search; 1 is greedy play.
     """
     planned = iter(beam_search(editor, engine, search).swapaxes(0, 1)) if search > 1 else None
-    look = engine.reveal if getattr(editor, "reads_text", False) else engine.observe
-    outcome, observations = engine.board.outcome, look()
+    outcome, observations = engine.board.outcome, look(editor, engine)
     while len(rows := np.flatnonzero(outcome & (ENDED | WAITING) == 0)):
         before = observations[rows]
         moves = editor.propose(before)[0][:, 0] if planned is None else next(planned)[rows]
         splices = np.zeros((len(outcome), *moves.shape[1:]), np.int64)
         splices[rows] = moves
         engine.apply(splices)
-        observations = look()
+        observations = look(editor, engine)
         changed = (observations[rows] != before).any(axis=1)
         # On an unchanged text the editor would only do the same again, until its steps ran out.
         outcome[rows[~changed]] |= WAITING

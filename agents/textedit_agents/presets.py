@@ -6,6 +6,8 @@ from textedit_agents.models import AGENTS
 from textedit_agents.models.agent import Preset
 from textedit_agents.models.paper.agents import ActionAgent, PaperAgent
 from textedit_agents.models.text.tagger import Tagger
+from textedit_agents.models.writers.lexicon import learn_lexicon
+from textedit_agents.models.writers.linker import Linker
 from textedit_agents.recipes import REWARD_RECIPES
 from textedit_agents.settings import Settings
 from textedit_gym.data.noise import NOISES
@@ -23,6 +25,14 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
     agent = AGENTS[name]
     presets = agent.presets | (agent.fresh_presets if settings.fresh else {})
     sizes, recipe = presets[one_of(f"the preset of {name}", settings.preset, presets)]
+    if agent is Tagger and task.game.writes:
+        raise InputError(
+            f"the tagger edits a text, and {settings.env} has none; try --agent linker"
+        )
+    if settings.staged and (agent is Tagger or settings.fresh or not task.link_samples):
+        raise InputError("--staged needs link samples, and goes without --fresh and the tagger")
+    if agent is Linker:
+        sizes = sizes | learn_lexicon(task.pairs("train"), task.game.vocabulary)
     if settings.pretrained is not None:
         if agent is not Tagger:
             raise InputError(

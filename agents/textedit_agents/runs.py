@@ -9,7 +9,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,18 +19,19 @@ from safetensors.torch import load_file
 
 from textedit_agents.devices import find_device
 from textedit_agents.editing import edit_texts, evaluate, trace_texts
-from textedit_agents.manifest import LOG, MANIFEST, MODEL, Manifest, reading
+from textedit_agents.manifest import ADDITIONS, LOG, MANIFEST, MODEL, Manifest, reading
 from textedit_agents.migrations import load_weights
 from textedit_agents.models import Agent
 from textedit_agents.models.text.tagger import Tagger
 from textedit_agents.playing import edit_all, trace_all
-from textedit_gym.data.reading import UNSPLIT
+from textedit_agents.writing import trace_written, write_texts
+from textedit_gym.data import links
+from textedit_gym.data.records import UNSPLIT
 from textedit_gym.errors import InputError
 from textedit_gym.scores.report import unedited_scores
-from textedit_gym.tasks import TEXT_EDIT, load_task
+from textedit_gym.tasks import TEXT_EDIT, WRITING, load_task
 from textedit_gym.tasks.real.lexicon import TextPairs
 from textedit_gym.tasks.task import Task
-from textedit_gym.tasks.text_edit import TextEditing
 from textedit_gym.text.files import Data
 from textedit_gym.text.texts import Pairs, Texts
 
@@ -73,13 +75,16 @@ class Run:
 
     def task(self) -> Task:
         """The game and the pairs that the run was trained with, as an environment takes them."""
-        return self._own_task(self.manifest.settings.arguments.get("extra"))
+        arguments = self.manifest.settings.arguments
+        return self._own_task(**{name: arguments.get(name) for name in ADDITIONS})
 
     def edit(
         self, texts: Iterable[str], search: int = 1, contexts: Iterable[str] | None = None
     ) -> list[str]:
         """One edited text for each; an empty one stays empty. `search` is a beam's width."""
         texts, contexts = self._checked(texts, contexts)
+        if self.agent.game.writes:
+            return write_texts(self.agent, texts, search)
         if self.agent.game.tokenizer is not None:
             return edit_texts(self.agent, texts, contexts, search)
         agent, filled, pairs = self._encode(texts)
@@ -91,6 +96,8 @@ class Run:
     ) -> list[tuple[list[str], str]]:
         """For each text, its states with each edit highlighted, and then what `edit` gives."""
         texts, contexts = self._checked(texts, contexts)
+        if self.agent.game.writes:
+            return trace_written(self.agent, texts, search)
         if self.agent.game.tokenizer is not None:
             return trace_texts(self.agent, texts, contexts, search)
         agent, filled, pairs = self._encode(texts)
@@ -103,15 +110,15 @@ class Run:
 
     def exam(self, split: str = "test", data: Data | None = None, **columns: Any) -> "Exam":
         """`pairs`, with more about them. Other real text that has no splits counts whole."""
-        task = self._own_task() if data is None else self._task(data, **columns)
+        task = self._own_task() if data is None else self._other_task(data, **columns)
         own = data is None or self._is_own(task)
-        if own or not isinstance(task, TextEditing):
+        if own or task.game.tokenizer is None:
             pairs = task.pairs(split)
         elif (whole := task.unsplit()) is not None:
             pairs, split = whole, UNSPLIT
         else:
             pairs = task.published(split)
-        self._check_context(task.game.rules.context_length > 0)
+        self._check_context(task.game.takes_contexts)
         writable = self.agent.candidates if isinstance(self.agent, Tagger) else None
         return Exam(pairs, split, own, task.unreachable(pairs, writable))
 
@@ -122,12 +129,12 @@ class Run:
     def score_unedited(self, pairs: Pairs, name: str | None = None) -> dict[str, float]:
         """The same scores for the sources as they are; none, unless they are real text."""
         game = self.agent.game
-        if not isinstance(pairs, TextPairs) or game.tokenizer is None:
+        if not isinstance(pairs, TextPairs) or game.tokenizer is None or game.writes:
             return {}
         return unedited_scores(pairs.records, game.tokenizer, name or game.success_name)
 
     def _check_context(self, given: bool) -> None:
-        if given != bool(self.agent.game.rules.context_length):
+        if given != self.agent.game.takes_contexts:
             had = "without contexts" if given else "with a context for each text"
             raise InputError(f"{self.folder} was trained {had}")
 
@@ -154,13 +161,15 @@ class Run:
     def _is_own(self, task: Task) -> bool:
         return self.manifest.fingerprint.startswith(task.fingerprint())  # extra pairs come last
 
-    def _own_task(self, extra: Data | None = None) -> Task:
+    def _own_task(self, **additions: Any) -> Task:
         self.manifest.check_data(self.folder)
         arguments = self.manifest.settings.arguments
-        lengths = {name: arguments.get(name) for name in ("max_length", "context_length")}
+        lengths: dict[str, Any] = {
+            name: arguments.get(name) for name in ("max_length", "context_length")
+        }
         task = self._without_data  # the agent's own, so that the ids of unseen tokens agree
         if (data := arguments.get("data")) is not None:
-            task = self._task(data, extra=extra, **lengths)
+            task = self._task(data, **additions, **lengths)
         if not self._is_own(task):
             raise InputError(
                 f"the pairs have changed since {self.folder} was trained; "
@@ -168,15 +177,25 @@ class Run:
             )
         return task
 
-    def _task(self, data: Data | None, **changes: Any) -> Task:
+    def _other_task(self, data: Data, **columns: Any) -> Task:
+        """The run's links are for its own pairs. Other pairs count as they are."""
+        if self.manifest.settings.arguments.get("linking") is not None:
+            with suppress(InputError):
+                if self._is_own(task := self._task(data, **columns)):
+                    return task
+        return self._task(data, links.ARGUMENTS, **columns)
+
+    def _task(self, data: Data | None, unset: Sequence[str] = (), **changes: Any) -> Task:
         settings = self.manifest.settings
-        arguments = settings.arguments | {"data": data, "extra": None}
+        arguments = settings.arguments | {"data": data} | dict.fromkeys([*ADDITIONS, *unset])
         if data is not None:
             arguments["num_pairs"] = None
-        if settings.env == TEXT_EDIT:
+        if settings.env in (TEXT_EDIT, *WRITING):
             arguments["vocabulary"] = self.manifest.vocabulary
-            if data is not None:  # longer texts are edited in pieces
+            if data is not None:  # longer texts are edited in pieces, or scored as they come out
                 arguments |= {"max_length": None, "context_length": None}
+            elif settings.env == TEXT_EDIT:  # there is nothing to link
+                arguments |= dict.fromkeys(links.ARGUMENTS)
         given = {name: value for name, value in changes.items() if value is not None}
         return load_task(settings.env, **arguments | given)
 

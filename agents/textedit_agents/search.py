@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textedit_agents.editor import Editor
+from textedit_agents.editor import Editor, look
 from textedit_agents.rows import leaders, row_keys
 from textedit_gym.arrays import Bools, Floats, Ints
 from textedit_gym.game.board import ENDED
@@ -61,7 +61,7 @@ def search(editor: Editor, engine: Engine, width: int) -> Ints:
 
 def _expand(editor: Editor, beam: Drafts, width: int) -> tuple[Drafts, Bools]:
     """Play each source's likeliest next moves. As in greedy play, one that changes nothing ends."""
-    before = beam.engine.observe()
+    before = look(editor, beam.engine)
     moves, gains = editor.propose(before, min(width, _BRANCHES) if beam.moves else width)
     scores = (beam.scores[:, None] + gains).ravel()
     tried = leaders(beam.sources.repeat(gains.shape[1]), scores, _TRIED * width)
@@ -69,7 +69,7 @@ def _expand(editor: Editor, beam: Drafts, width: int) -> tuple[Drafts, Bools]:
     parents, choices = np.divmod(tried, gains.shape[1])
     engine, sources, _, past = beam.take(parents)
     engine.apply(moves[parents, choices])
-    ended = (engine.board.outcome & ENDED != 0) | (engine.observe() == before[parents]).all(axis=1)
+    ended = (engine.board.outcome & ENDED != 0) | (look(editor, engine) == before[parents]).all(1)
     return Drafts(engine, sources, scores[tried], [*past, moves[parents, choices]]), ended
 
 

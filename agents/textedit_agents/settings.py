@@ -7,17 +7,17 @@ from typing import Any
 
 from textedit_agents.recipes import ALGORITHMS, LOSSES, ROLLOUTS
 from textedit_gym.errors import InputError, one_of, whole_number
-from textedit_gym.tasks import TEXT_EDIT
+from textedit_gym.tasks import TEXT_EDIT, WRITING
 
 DEFAULT_MINUTES = 5.0
 FRESH_MINUTES = 15.0  # new pairs cannot be learnt by heart, so more time pays
 WIDEST_SEARCH = 1024
 
-_CLONING = ("augment", "loss", "rollouts", "noise", "slot_weights", "encoder")
+_CLONING = ("augment", "loss", "rollouts", "noise", "slot_weights", "encoder", "staged")
 
 
 def default_agent(env: str) -> str:
-    return "tagger" if env == TEXT_EDIT else "pointer"
+    return "tagger" if env == TEXT_EDIT else "linker" if env in WRITING else "pointer"
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Settings:
 
     env: str
     arguments: dict[str, Any] = field(default_factory=dict)  # the environment's, with `data`
-    agent: str = ""  # the tagger on TextEdit-v0, and else the pointer
+    agent: str = ""  # as `default_agent` has it
     preset: str = "laptop"
     minutes: float | None = None
     epochs: int | None = None
@@ -46,6 +46,7 @@ class Settings:
     curriculum: bool = False
     learning_rate: float | None = None  # the highest, in place of the recipe's
     pretrained: str | PathLike[str] | None = None  # a Hugging Face encoder for the tagger
+    staged: bool = False  # half of the budget goes to prior knowledge, before the link samples come
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "agent", self.agent or default_agent(self.env))

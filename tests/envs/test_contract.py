@@ -16,13 +16,44 @@ from stable_baselines3.common.env_util import make_vec_env
 
 from tests.oracles import follow_expert
 from textedit_gym import InputError
-from textedit_gym.tasks import ARITHMETIC
+from textedit_gym.tasks import ARITHMETIC, WRITING
 
-pytestmark = pytest.mark.parametrize("env_id", ARITHMETIC)
 
-VARIANTS = pytest.mark.parametrize(
-    "arguments", [{}, {"fresh": True}, {"design": "general"}], ids=str
-)
+class Maker:
+    """Makes one environment, on small data if it has none of its own."""
+
+    def __init__(self, env_id, questions):
+        self.id, self.writes, self.data = env_id, env_id in WRITING, {}
+        if env_id == "Translation-v0":
+            self.data = {
+                "data": [(f"{n // 9} und {n % 9}", f"{n % 9} {n // 9}") for n in range(81)]
+            }
+        elif self.writes and env_id != "SCAN-v0":
+            self.data = {"data": questions}
+
+    def __call__(self, **arguments):
+        return gym.make(self.id, **self.data | arguments)
+
+    def showing(self, text):
+        """The options that begin an episode with this text."""
+        return {"source": text} | ({"context": "again"} if self.writes else {})
+
+
+@pytest.fixture(params=ARITHMETIC + WRITING)
+def make(request, questions):
+    return Maker(request.param, questions)
+
+
+@pytest.fixture(params=["usual", "other pairs", "other design"])
+def arguments(request, make):
+    others = {"fresh": True}
+    if make.id == "SCAN-v0":
+        others = {"linking": "inductive", "num_primitives": 1, "num_variants": 1}
+    elif make.writes:
+        others = {"aligned": True} if make.id == "Translation-v0" else {"entities": "train"}
+        others = {"linking": "deductive"} if make.id in ("GEO-v0", "ADV-v0") else others
+    design = {"design": "insert" if make.writes else "general"}
+    return {"usual": {}, "other pairs": others, "other design": design}[request.param]
 
 
 def rollout(env, steps=60):
@@ -35,15 +66,13 @@ def rollout(env, steps=60):
             yield env.reset()
 
 
-@VARIANTS
-def test_the_checkers_pass_without_a_warning(env_id, arguments):
-    check_env(gym.make(env_id, **arguments).unwrapped)
-    check_for_sb3(gym.make(env_id, render_mode="rgb_array", **arguments), skip_render_check=False)
+def test_the_checkers_pass_without_a_warning(make, arguments):
+    check_env(make(**arguments).unwrapped)
+    check_for_sb3(make(render_mode="rgb_array", **arguments), skip_render_check=False)
 
 
-@VARIANTS
-def test_the_expert_earns_one_at_the_end(env_id, arguments):
-    env = gym.make(env_id, **arguments)
+def test_the_expert_earns_one_at_the_end(make, arguments):
+    env = make(**arguments)
     for seed in range(50):
         env.reset(seed=seed)
         edits = env.distance
@@ -52,28 +81,27 @@ def test_the_expert_earns_one_at_the_end(env_id, arguments):
         assert env.text == env.target
 
 
-def test_a_returned_observation_never_changes(env_id):
-    env = gym.make(env_id)
+def test_a_returned_observation_never_changes(make):
+    env = make()
     first = env.reset(seed=0)
     kept = [(first, copy.deepcopy(first))]
     kept += [(result, copy.deepcopy(result)) for result in rollout(env)]
     np.testing.assert_equal(*zip(*kept, strict=True))
 
 
-def test_writing_into_an_observation_leaves_the_game_alone(env_id):
-    env = gym.make(env_id)
+def test_writing_into_an_observation_leaves_the_game_alone(make):
+    env = make()
     observation, _ = env.reset(seed=0)
     text = env.text
     observation[:] = 1
     assert env.text == text
 
 
-@VARIANTS
-def test_a_seed_fixes_all_later_episodes_whatever_the_global_generators_do(env_id, arguments):
+def test_a_seed_fixes_all_later_episodes_whatever_the_global_generators_do(make, arguments):
     def sources(seed, noise):
         random.seed(noise)
         np.random.seed(noise)  # noqa: NPY002
-        env = gym.make(env_id, **arguments)
+        env = make(**arguments)
         env.reset(seed=seed)
         drawn = [env.reset()[0].tolist() for _ in range(20)]
         assert np.random.random() == np.random.RandomState(noise).random()  # noqa: NPY002
@@ -83,15 +111,14 @@ def test_a_seed_fixes_all_later_episodes_whatever_the_global_generators_do(env_i
     assert len(set(map(tuple, sources(1, noise=5)))) > 15
 
 
-def test_unseeded_environments_differ(env_id):
-    first, second = gym.make(env_id), gym.make(env_id)
+def test_unseeded_environments_differ(make):
+    first, second = make(), make()
     assert any((first.reset()[0] != second.reset()[0]).any() for _ in range(5))
 
 
-@VARIANTS
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_made_in_mid_episode_goes_on_identically(env_id, arguments, clone):
-    env = gym.make(env_id, **arguments)
+def test_a_copy_made_in_mid_episode_goes_on_identically(make, arguments, clone):
+    env = make(**arguments)
     env.reset(seed=3)
     while env.distance < 2:
         env.reset()
@@ -100,33 +127,33 @@ def test_a_copy_made_in_mid_episode_goes_on_identically(env_id, arguments, clone
     np.testing.assert_equal(list(rollout(env)), list(rollout(twin)))
 
 
-def test_spawned_workers_build_the_same_environment(env_id):
-    make = partial(gym.make, f"textedit_gym:{env_id}")
-    workers = gym.vector.AsyncVectorEnv([make, make], context="spawn")
+def test_spawned_workers_build_the_same_environment(make):
+    afar = partial(gym.make, f"textedit_gym:{make.id}", **make.data)
+    workers = gym.vector.AsyncVectorEnv([afar, afar], context="spawn")
     try:
-        assert (workers.reset(seed=4)[0][1] == gym.make(env_id).reset(seed=5)[0]).all()
+        assert (workers.reset(seed=4)[0][1] == make().reset(seed=5)[0]).all()
     finally:
         workers.close()
 
 
 @pytest.mark.parametrize(("last", "flags"), [(0, (True, False)), (-1, (False, True))])
-def test_the_last_step_sets_one_end_flag(env_id, last, flags):
-    env = gym.make(env_id, max_steps=2)
+def test_the_last_step_sets_one_end_flag(make, last, flags):
+    env = make(max_steps=2)
     env.reset(seed=0)
     nonsense = np.full(env.action_space.shape, -1)
     assert env.step(nonsense)[2:4] == (False, False)
     assert env.step(np.full(env.action_space.shape, last))[2:4] == flags
 
 
-def test_a_right_text_pays_nothing_without_done(env_id):
-    env = gym.make(env_id, max_steps=1)
-    env.reset(options={"source": "2 + 3 == 5", "target": "2 + 3 == 5"})
+def test_a_right_text_pays_nothing_without_done(make):
+    env = make(max_steps=1)
+    env.reset(options=make.showing("2 + 3 == 5") | {"target": "2 + 3 == 5"})
     _, reward, _, truncated, info = env.step(np.full(env.action_space.shape, -1))
     assert (reward, truncated, info["is_success"]) == (0.0, True, False)
 
 
-def test_a_senseless_action_in_the_space_is_a_flagged_no_op(env_id):
-    env = gym.make(env_id)
+def test_a_senseless_action_in_the_space_is_a_flagged_no_op(make):
+    env = make()
     before, _ = env.reset(options={"source": "2 3 5", "target": "2 + 3 == 5"})
     after, reward, terminated, truncated, info = env.step(env.action_space.nvec - 1)
     assert (after == before).all()
@@ -135,16 +162,16 @@ def test_a_senseless_action_in_the_space_is_a_flagged_no_op(env_id):
 
 
 @pytest.mark.parametrize("action", [0, [1], [1, 1, 1, 1], [[1, 1], [1]], "11", None, [1.5, 1.0]])
-def test_what_is_no_action_is_refused_and_costs_no_step(env_id, action):
-    env = gym.make(env_id, max_steps=1)
+def test_what_is_no_action_is_refused_and_costs_no_step(make, action):
+    env = make(max_steps=1)
     env.reset(seed=0)
     with pytest.raises(InputError, match="must be integers of shape"):
         env.step(action)
     assert env.step(np.zeros(env.action_space.shape, np.uint8))[2:4] == (True, False)
 
 
-def test_actions_of_any_integer_type_and_layout_mean_the_same(env_id):
-    env = gym.make(env_id)
+def test_actions_of_any_integer_type_and_layout_mean_the_same(make):
+    env = make()
     forms = [list, tuple, np.int32, lambda a: np.repeat(a, 2)[::2], lambda a: a.astype(">i8")]
     for seed, form in enumerate(forms):
         env.reset(seed=seed)
@@ -153,8 +180,8 @@ def test_actions_of_any_integer_type_and_layout_mean_the_same(env_id):
         assert env.text == env.target
 
 
-def test_steps_outside_an_episode_pay_nothing(env_id):
-    env = gym.make(env_id)
+def test_steps_outside_an_episode_pay_nothing(make):
+    env = make()
     done = np.zeros(env.action_space.shape, int)
     with pytest.raises(ResetNeeded):
         env.step(done)
@@ -164,28 +191,29 @@ def test_steps_outside_an_episode_pay_nothing(env_id):
         assert env.step(done)[1:3] == (0.0, True)
 
 
-def test_the_observation_is_the_text_whatever_the_target(env_id):
-    env = gym.make(env_id)
+def test_the_observation_is_the_text_whatever_the_target(make):
+    env = make()
+    words = list(env.vocabulary.tokens[-3:]) if make.writes else ["2", "3", "5"]
     for target in ("2 + 3 == 5", "4 == 4", None):
-        observation, info = env.reset(options={"source": "2 3 5", "target": target})
-        assert env.vocabulary.decode(observation) == ["2", "3", "5"]
+        observation, info = env.reset(options={"source": " ".join(words), "target": target})
+        assert env.vocabulary.decode(observation) == words
         assert info == {"is_success": False, "invalid_action": False}
         assert env.target == target
 
 
-def test_an_episode_without_a_target_cannot_be_won(env_id):
-    env = gym.make(env_id)
-    env.reset(options={"source": "2 + 3 == 5"})
+def test_an_episode_without_a_target_cannot_be_won(make):
+    env = make()
+    env.reset(options=make.showing("2 + 3 == 5"))
     assert env.out_of_reach
     assert follow_expert(env) == (0, False)
 
 
-def test_a_refused_reset_leaves_the_episode_as_it_was(env_id):
-    env = gym.make(env_id)
+def test_a_refused_reset_leaves_the_episode_as_it_was(make):
+    env = make()
     env.reset(seed=0)
     for options, cause in [
-        ({"source": "2 " * 99}, "99 tokens, but max_length is"),
-        ({"source": "2 + 500"}, "500 is outside"),
+        ({"source": "2 " * 99}, "99 tokens, but (max_length|the context length) is"),
+        *[({"source": "2 + 500"}, "500 is outside")] * (not make.writes),
         ({"source": 7}, "must be a string"),
         ({"target": "2 == 2"}, "need a 'source'"),
         ({"sauce": "2"}, "not 'sauce'"),
@@ -195,8 +223,8 @@ def test_a_refused_reset_leaves_the_episode_as_it_was(env_id):
     assert follow_expert(env)[1]
 
 
-def test_every_split_has_the_same_spaces(env_id):
-    train, *others = (gym.make(env_id, split=split) for split in ("train", "val", "test"))
+def test_every_split_has_the_same_spaces(make):
+    train, *others = (make(split=split) for split in ("train", "val", "test"))
     for other in others:
         assert other.observation_space == train.observation_space
         assert other.action_space == train.action_space
@@ -204,7 +232,7 @@ def test_every_split_has_the_same_spaces(env_id):
 
 
 @pytest.mark.parametrize(
-    "arguments",
+    "wrong",
     [
         {"split": "dev"},
         {"split": "test", "fresh": True},
@@ -214,7 +242,7 @@ def test_every_split_has_the_same_spaces(env_id):
         {"metric": "hamming"},
         {"reward": "money"},
         {"max_steps": 0},
-        {"max_length": 3},
+        {"max_length": 1},
         {"max_length": 10**6},
         {"integer_size": 2.5},
         {"num_integers": 1},
@@ -223,12 +251,12 @@ def test_every_split_has_the_same_spaces(env_id):
     ],
     ids=str,
 )
-def test_a_wrong_argument_is_named(env_id, arguments):
-    with pytest.raises(InputError, match=list(arguments)[-1]):
-        gym.make(env_id, **arguments)
+def test_a_wrong_argument_is_named(make, wrong):
+    with pytest.raises(InputError, match=list(wrong)[-1]):
+        make(**wrong)
 
 
-def test_ppo_runs_on_it(env_id):
-    envs = make_vec_env(env_id, 2, env_kwargs={"max_steps": 8})
+def test_ppo_runs_on_it(make):
+    envs = make_vec_env(make.id, 2, env_kwargs={"max_steps": 8} | make.data)
     model = PPO("MlpPolicy", envs, n_steps=32, n_epochs=1, seed=0, device="cpu")
     assert len(model.learn(64).ep_info_buffer) > 0

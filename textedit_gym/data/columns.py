@@ -131,7 +131,10 @@ def _find(column: Column, names: Sequence[str]) -> int | None:
     folded = [name.strip().casefold() for name in names]
     if column in names:
         return names.index(column)
-    return folded.index(wanted) if (wanted := column.strip().casefold()) in folded else None
+    if (wanted := column.strip().casefold()) in folded:
+        return folded.index(wanted)
+    endings = [index for index, name in enumerate(folded) if name.endswith(f".{wanted}")]
+    return endings[0] if len(endings) == 1 else None  # as `de` finds `train.lc.tok.de`
 
 
 def _chosen(column: Column | None, names: Sequence[str]) -> list[int]:

@@ -1,17 +1,15 @@
 """A user's data, read, split, and with its noise: all of a task that is still strings."""
 
-import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain
 from random import Random
 
 from textedit_gym.data.columns import Columns
 from textedit_gym.data.noise import Noise, build_noise
-from textedit_gym.data.reading import UNSPLIT, Reader, paths_in
-from textedit_gym.data.records import Record
-from textedit_gym.data.splitting import hold_out, without
+from textedit_gym.data.reading import Reader, paths_in
+from textedit_gym.data.records import Record, digest
+from textedit_gym.data.splitting import completed, without
 from textedit_gym.data.supply import Supply, spoilt
 from textedit_gym.errors import InputError
 from textedit_gym.text.files import Data
@@ -34,12 +32,10 @@ class Corpus:
         first = given.get("train") or given.get("val") or next(iter(given.values()))
         if not any(record.source or record.context for record in first):
             raise first[0].error("this source and all others are empty; is it the right column?")
-        sample = first[:: 1 + len(first) // 100]
-        texts = (text[:200] for record in sample for text in (record.source, *record.targets))
-        self.tokenizer = tokenizer or suitable_tokenizer(" ".join(texts))
+        self.tokenizer = tokenizer or tokenizer_for(first)
         self._window, self._seed = reader.window, seed
         self._given = {split: self._windowed(records) for split, records in given.items()}
-        self._splits = self._split()
+        self._splits = completed(self._given, seed)
         own = self._splits.get("train", [])
         self._extra = self._windowed(_read_extra(extra, reader))
         held_out = [r for split in ("val", "test") for r in self._splits.get(split, [])]
@@ -63,19 +59,7 @@ class Corpus:
 
     def fingerprint(self) -> str:
         """A digest of the data's texts, followed by one of the extra texts if there are any."""
-        parts = (chain([split], _lines(records)) for split, records in sorted(self._given.items()))
-        own = _digest(chain(*parts))
-        return own + _digest(_lines(self._extra)) * bool(self._extra)
-
-    def _split(self) -> dict[str, list[Record]]:
-        splits = dict(self._given)
-        if UNSPLIT in splits:
-            return hold_out(splits[UNSPLIT], ["val", "test"], self._seed)
-        if "val" in splits and "train" not in splits:  # as with JFLEG and ASSET
-            splits["train"] = splits.pop("val")
-        if "train" in splits and "val" not in splits:
-            splits |= hold_out(splits["train"], ["val"], self._seed)
-        return splits
+        return digest(self._given) + digest({"": self._extra}) * bool(self._extra)
 
     def _paired(self, records: list[Record]) -> list[Record]:
         """Plain text gets a noise that the seed fixes, and that the extra data does not shape."""
@@ -99,6 +83,12 @@ class Corpus:
         ]
 
 
+def tokenizer_for(records: list[Record]) -> Tokenizer:
+    sample = records[:: 1 + len(records) // 100]
+    texts = (text[:200] for record in sample for text in (record.source, *record.targets))
+    return suitable_tokenizer(" ".join(texts))
+
+
 def _read_extra(extra: Data | None, reader: Reader) -> list[Record]:
     """Each path stands for itself, and all of its splits count."""
     if extra is None:
@@ -116,14 +106,3 @@ def _splits_of(extra: Data, reader: Reader) -> dict[str, list[Record]]:
             with suppress(InputError):
                 return Reader(Columns(plain=reader.columns.plain), reader.window).splits(extra)
         raise error from None
-
-
-def _lines(records: list[Record]) -> Iterable[str]:
-    return ("\0".join([record.source, record.context, *record.targets]) for record in records)
-
-
-def _digest(lines: Iterable[str]) -> str:
-    digest = hashlib.sha256()
-    for line in lines:
-        digest.update(" ".join(line.split()).encode() + b"\n")
-    return digest.hexdigest()

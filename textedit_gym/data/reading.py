@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from textedit_gym.data import labels, m2, objects, tables
+from textedit_gym.data import labels, m2, objects, scan, tables
 from textedit_gym.data.aligned import read_aligned
 from textedit_gym.data.columns import Columns, Roles
 from textedit_gym.data.folders import SPLIT_OF, split_files
-from textedit_gym.data.records import Record, record
+from textedit_gym.data.records import UNSPLIT, Record, record
 from textedit_gym.errors import InputError, one_of
 from textedit_gym.text.files import Data, Line, LinePairs, lines_of, read_splits
 
-UNSPLIT = "all"
 DEFAULT_WINDOW = 200
 _HEAD = 200  # the lines that decide on a file's format
 
@@ -110,6 +109,8 @@ class Reader:
             return objects.read_json_list(lines, str(path), columns)
         if start.startswith('{"') or suffix in (".jsonl", ".ndjson", ".json"):
             return objects.read_json_lines(lines, str(path), columns)
+        if any(map(scan.is_scan, head[:3])):
+            return scan.read_scan(lines)
         if suffix == ".m2" or any(m2.EDIT.match(line.text) for line in head):
             return m2.read_m2(lines)
         if not columns.given and labels.is_labelled(head):

@@ -1,11 +1,15 @@
 """A source with its references, as strings."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from textedit_gym.errors import InputError
 from textedit_gym.text.files import Line
+
+UNSPLIT = "all"
+"""The name of the one split of data that comes without any."""
 
 
 class Record(NamedTuple):
@@ -31,3 +35,13 @@ def references(records: Sequence[Record]) -> list[tuple[str, ...]]:
     for source, targets, context, _, _ in records:
         pooled[source, context].update(dict.fromkeys(targets))
     return [r.targets if len(r.targets) > 1 else (*pooled[r.source, r.context],) for r in records]
+
+
+def digest(splits: Mapping[str, Sequence[Record]]) -> str:
+    """Of the splits' names and texts, whatever their white space."""
+    summed = hashlib.sha256()
+    for split, records in sorted(splits.items()):
+        summed.update(f"{split}\n".encode() if split else b"")
+        for source, targets, context, _, _ in records:
+            summed.update(" ".join("\0".join([source, context, *targets]).split()).encode() + b"\n")
+    return summed.hexdigest()

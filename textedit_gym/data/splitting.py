@@ -6,10 +6,31 @@ from collections.abc import Sequence
 import numpy as np
 
 from textedit_gym.arrays import Ints, Streams
-from textedit_gym.data.records import Record
+from textedit_gym.data.records import UNSPLIT, Record
 
 MOST_HELD_OUT = 2000
 _ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def completed(given: dict[str, list[Record]], seed: int) -> dict[str, list[Record]]:
+    """The splits, with those that the data lacks held out of its train split."""
+    splits = dict(given)
+    if UNSPLIT in splits:
+        return hold_out(splits[UNSPLIT], ["val", "test"], seed)
+    if "val" in splits and "train" not in splits:  # as with JFLEG and ASSET
+        splits["train"] = splits.pop("val")
+    if "train" in splits and "val" not in splits:
+        splits |= hold_out(splits["train"], ["val"], seed)
+    return splits
+
+
+def shuffled(records: Sequence[Record]) -> list[Record]:
+    """In a random order that their sources alone decide, in every release of every library."""
+    return [records[index] for index in _order([record.source for record in records])]
+
+
+def shuffled_texts(texts: Sequence[str]) -> list[str]:
+    return [texts[index] for index in _order(texts)]
 
 
 def hold_out(records: list[Record], names: Sequence[str], seed: int) -> dict[str, list[Record]]:
@@ -40,6 +61,10 @@ def without(records: list[Record], held_out: Sequence[Record]) -> list[Record]:
         return records
     secrets = {_plain(text) for other in held_out for text in _texts(other)}
     return [r for r in records if secrets.isdisjoint(map(_plain, _texts(r)))]
+
+
+def _order(texts: Sequence[str]) -> list[int]:
+    return [*map(int, np.argsort(_digests(texts, 0), kind="stable"))]
 
 
 def _groups(records: Sequence[Record], seed: int) -> tuple[Ints, Ints]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from textedit_gym.curricula import Curriculum
+from textedit_gym.curricula import Curriculum, SemanticLinking
 from textedit_gym.errors import InputError
 from textedit_gym.game.board import INVALID, SUCCESS, TERMINATED, TRUNCATED, WAITING
 from textedit_gym.game.designs import slot_sizes
@@ -25,12 +25,12 @@ REPORTS = [
 """What a step reports for each outcome. Looking it up is faster than testing four bits."""
 
 
-def resolve_task(task: str | Task, arguments: dict[str, Any]) -> Task:
+def resolve_task(task: str | Task, arguments: dict[str, Any], curriculum: object = None) -> Task:
     if isinstance(task, str):
-        return load_task(task, **arguments)
-    if arguments:
+        task = load_task(task, **arguments)
+    elif arguments:
         raise InputError(f"a task that is already built takes no {', '.join(arguments)}")
-    return task
+    return curriculum.linked(task) if isinstance(curriculum, SemanticLinking) else task
 
 
 def build_engine(

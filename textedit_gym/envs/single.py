@@ -52,9 +52,15 @@ class EditEnv(gym.Env[Ints, Ints]):
     ) -> None:
         self.render_mode = rendering.checked_mode(render_mode)
         self.task = parts.resolve_task(task, arguments)
-        self.reward, self.curriculum = Reward(reward, self.task.game), curriculum
-        self.vocabulary = self.task.game.vocabulary
-        self.engine = parts.build_engine(self.task, split, fresh, curriculum, None)
+        self._choices = (split, fresh, reward)
+        self.follow(curriculum)
+
+    def follow(self, curriculum: Curriculum | None) -> None:
+        """Set the game up under this curriculum. Wrappers that are already on would not notice."""
+        (split, fresh, reward), task = self._choices, parts.resolve_task(self.task, {}, curriculum)
+        self.reward = Reward(reward, task.game)
+        self.engine = parts.build_engine(task, split, fresh, curriculum, None)
+        self.task, self.curriculum, self.vocabulary = task, curriculum, task.game.vocabulary
         self.observation_space = parts.observation_space(self.engine.rules)
         self.action_space = parts.action_space(self.engine.rules)
         self._seeded = False

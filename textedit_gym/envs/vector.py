@@ -43,7 +43,7 @@ class EditVectorEnv(gym.vector.VectorEnv[Ints, Ints, Any]):
         self._autoreset = one_of("autoreset_mode", mode, ("NextStep", "SameStep", "Disabled"))
         as_enum = getattr(gym.vector, "AutoresetMode", str)  # Gymnasium 1.0 has no such type
         self.metadata = {**self.metadata, "autoreset_mode": as_enum(mode)}
-        self.task = parts.resolve_task(task, arguments)
+        self.task = parts.resolve_task(task, arguments, curriculum)
         self.reward, self.curriculum = Reward(reward, self.task.game), curriculum
         self.vocabulary = self.task.game.vocabulary
         self.engine = parts.build_engine(self.task, split, fresh, curriculum, self.num_envs)

@@ -1,6 +1,7 @@
 """Dealers decide which pair each episode gets."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from textedit_gym.game.board import Board, begin_episode, waiting_rows
@@ -13,6 +14,17 @@ Dealer = Callable[[Board], None]
 """Begins an episode on every WAITING row, drawing only on that row's random stream."""
 
 _Table = tuple[Texts, Texts, Texts, bool, bool]
+
+
+@dataclass(frozen=True)
+class LinkedDealer:
+    """Deals a linked train split, and lets a curriculum hold its link samples back."""
+
+    everything: Dealer
+    prior_knowledge: Dealer
+
+    def __call__(self, board: Board) -> None:
+        self.everything(board)
 
 
 def table_dealer(pairs: Pairs, in_order: bool = False, vouched: bool = False) -> Dealer:

@@ -112,6 +112,6 @@ class Engine:
     def _dealer_for(self, options: Mapping[str, Any]) -> Dealer:
         for name in options:
             one_of("a reset option", name, ("source", "target", "context"))
-        if "source" not in options:
+        if "source" not in options and not (self.game.writes and "context" in options):
             raise InputError("the reset options need a 'source'")
         return table_dealer(self.game.pair(**options), in_order=True)

@@ -26,6 +26,12 @@ class Game:
     verifier: Verifier | None = None
     success_name: str = "success_rate"  # what the share of texts that the judge accepts is called
     tokenizer: Tokenizer | None = None  # of real text, whose tokens are not all apart
+    writes: bool = False  # a pair's source is dealt as the context, and the text begins empty
+
+    @property
+    def takes_contexts(self) -> bool:
+        """Whether a pair has a context as well as a source."""
+        return self.rules.context_length > 0 and not self.writes
 
     def forked(self) -> "Game":
         """The same game for passing texts, whose unseen tokens are then not kept here."""
@@ -49,12 +55,15 @@ class Game:
 
     def rows(self, pairs: Pairs) -> list[tuple[str, ...]]:
         """Each pair's source and target, and its context if the game has them."""
-        columns = [pairs.sources, pairs.targets]
-        if self.rules.context_length:
+        columns = [pairs.contexts if self.writes else pairs.sources, pairs.targets]
+        if self.takes_contexts:
             columns.append(pairs.contexts)
         return [*zip(*map(self.strings, columns), strict=True)]
 
-    def pair(self, source: str, target: str | None = None, context: str = "") -> Pairs:
+    def pair(self, source: str = "", target: str | None = None, context: str = "") -> Pairs:
+        """In a game that `writes`, the source is the context; beside a context, it is a draft."""
+        if self.writes and context == "":
+            source, context = "", source
         return Pairs(
             Texts.pack([self.encode(source)]),
             Texts.pack([None if target is None else self.encode(target)]),

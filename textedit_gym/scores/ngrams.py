@@ -1,12 +1,16 @@
-"""The standard scores of grammar correction, simplification and post-editing."""
+"""The standard scores of grammar correction, simplification, post-editing and translation."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 import numpy as np
+from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.ter import TER
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+from textedit_gym.text.tokens import suitable_tokenizer
 
 References = Sequence[Sequence[str]]
 
@@ -46,6 +50,14 @@ def ter(sources: Sequence[str], outputs: Sequence[str], references: References) 
     pairs = zip(outputs, references, strict=True)
     edits, length = np.sum([_ter_counts(output, (*targets,)) for output, targets in pairs], axis=0)
     return float(edits / length) if length else float(edits > 0)
+
+
+def bleu(outputs: Sequence[str], references: References) -> float:
+    """sacreBLEU with its defaults, or for Chinese and the like, over characters. Where no
+    output has four tokens it counts the shorter n-grams, in place of scoring 0."""
+    unspaced = suitable_tokenizer(" ".join(r[0] for r in references[:100])).name == "character"
+    metric = BLEU(force=True, effective_order=True, tokenize="char" if unspaced else None)
+    return float(metric.corpus_score(outputs, [*zip_longest(*references)]).score) / 100
 
 
 @lru_cache(2**13)  # choosing a threshold scores much the same outputs many times

@@ -1,7 +1,8 @@
 """A user's own task: pairs of texts whose tokens are separated by spaces, and perhaps a judge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from textedit_gym.game.game import Game
 from textedit_gym.game.judges import equals_target, rows_to_compare
 from textedit_gym.game.rules import DESIGNS, LONGEST_TEXT, METRICS, Rules
 from textedit_gym.tasks.task import Task, choose_design, step_limit
-from textedit_gym.text.files import LinePairs
+from textedit_gym.text.files import Data, LinePairs, read_splits
 from textedit_gym.text.texts import Pairs
 from textedit_gym.text.vocabulary import Vocabulary
 
@@ -40,7 +41,7 @@ class CustomTask(Task):
         max_steps: int | None = None,
         max_length: int | None = None,
     ) -> None:
-        self._lines, self.goal = definition.lines, definition.goal
+        self._definition, self._lines, self.goal = definition, definition.lines, definition.goal
         designs = [*dict.fromkeys([definition.design, "general", *DESIGNS])]
         design, metric = choose_design(designs, design, metric)
         if max_length is None:
@@ -70,6 +71,14 @@ class CustomTask(Task):
             judge=equals_target if judge is None else _Asker(judge, vocabulary).judge,
             verifier=None if verifier is None else _Asker(verifier, vocabulary).verify,
         )
+
+    def with_pairs(self, data: Data) -> Task:
+        assert isinstance(self.builder, partial)
+        task = CustomTask(
+            replace(self._definition, lines=read_splits(data)), **self.builder.keywords
+        )
+        task.builder = self.builder
+        return task
 
     def load_splits(self) -> dict[str, Pairs]:
         complaint = "the judge does not accept the target itself"

@@ -2,22 +2,24 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from textedit_gym.data.linking import Linking
+from textedit_gym.data.records import UNSPLIT, Record
 from textedit_gym.errors import InputError, one_of, whole_number
 from textedit_gym.game.board import Board
-from textedit_gym.game.dealers import Dealer, table_dealer
+from textedit_gym.game.dealers import Dealer, LinkedDealer, table_dealer
 from textedit_gym.game.game import Game
 from textedit_gym.game.planning import plan_scripts
 from textedit_gym.game.rules import METRICS_OF
 from textedit_gym.game.scripts import OUT_OF_REACH
 from textedit_gym.game.streams import independent_streams
-from textedit_gym.text.files import SPLITS, LinePairs
+from textedit_gym.text.files import SPLITS, Data, LinePairs
 from textedit_gym.text.texts import Pairs, Texts
 
 
@@ -30,6 +32,8 @@ class Task(ABC):
     goal: str
     """What a player is to do, in a sentence."""
     has_noise = False
+    builder: Callable[..., "Task"] | None = None  # as `load_task` called it
+    _link_samples = range(0)
 
     @abstractmethod
     def load_splits(self) -> dict[str, Pairs]:
@@ -51,12 +55,74 @@ class Task(ABC):
         """A split to play on. Data with no validation split gives up a tenth of train for one."""
         return _pick(self.splits, split)
 
+    def unsplit(self) -> Pairs | None:
+        """All of the data, if it came without splits and is not only for training."""
+        return None
+
+    @property
+    def records(self) -> dict[str, list[Record]]:
+        """The splits as they were given, in strings."""
+        return {
+            split: [
+                Record(source, (target,), "".join(context), f"{split} pairs", number)
+                for number, (source, target, *context) in enumerate(self.game.rows(pairs), start=1)
+            ]
+            for split, pairs in self._published.items()
+        }
+
+    def to_link(self) -> dict[str, list[Record]]:
+        """What linking starts from: prior knowledge as `train`, and perhaps a `val` split."""
+        given = self.records
+        if not (train := given.get("train") or given.get(UNSPLIT)):
+            raise InputError("the data has no train pairs to link variants to")
+        return {"train": train, "val": given.get("val", [])}
+
+    def rebuilt(self, **changes: Any) -> "Task":
+        """The task as it was first asked for, but for these arguments."""
+        if self.builder is None:
+            raise InputError("only a task from load_task can be built again with other pairs")
+        task = self.builder(**changes)
+        task.builder = self.builder
+        return task
+
+    def with_pairs(self, data: Data) -> "Task":
+        return self.rebuilt(data=data)
+
+    def relinked(self, linking: Linking) -> "Task":
+        """The task on the pairs that linking makes of its own. Variants join its vocabulary."""
+        unlinked = self.rebuilt() if "linking" in self.arguments else self
+        splits, samples = linking.apply(unlinked.to_link())
+        width = 3 if self.game.takes_contexts else 2
+        data = {
+            split: [(r.source, target, r.context)[:width] for r in records for target in r.targets]
+            for split, records in splits.items()
+        }
+        task = self.with_pairs(data)
+        task.arguments |= linking.arguments
+        task._link_samples = samples
+        return task
+
+    @property
+    def link_samples(self) -> range:
+        """The train pairs that link variants to the others."""
+        return self._link_samples
+
+    def prior_knowledge(self) -> Pairs:
+        """The train pairs but those."""
+        train, samples = self.pairs("train"), self.link_samples
+        return train.take(np.r_[: samples.start, samples.stop : len(train)])
+
     def dealer(self, split: str = "train", fresh: bool = False) -> Dealer:
         if fresh not in (True, False):
             raise InputError(f"fresh must be True or False, not {fresh!r}")
+        if fresh and "linking" in self.arguments:
+            raise InputError("linking decides which pairs are drawn, so it goes without fresh")
         if not fresh:
             self.game.check_fits(self.pairs(split))
-            return table_dealer(self.pairs(split), vouched=True)
+            dealer = table_dealer(self.pairs(split), vouched=True)
+            if split == "train" and self.link_samples:
+                return LinkedDealer(dealer, table_dealer(self.prior_knowledge(), vouched=True))
+            return dealer
         if split != "train":
             raise InputError(f"fresh draws new training pairs, so split cannot be {split!r}")
         return self.fresh_dealer()

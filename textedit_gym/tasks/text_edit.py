@@ -8,8 +8,8 @@ import numpy as np
 from textedit_gym.data.columns import Column, Columns
 from textedit_gym.data.corpus import Corpus
 from textedit_gym.data.noise import Noise
-from textedit_gym.data.reading import DEFAULT_WINDOW, UNSPLIT, Reader
-from textedit_gym.data.records import Record
+from textedit_gym.data.reading import DEFAULT_WINDOW, Reader
+from textedit_gym.data.records import UNSPLIT, Record
 from textedit_gym.errors import InputError, one_of, whole_number
 from textedit_gym.game.board import WAITING, Board
 from textedit_gym.game.dealers import Dealer, table_dealer
@@ -18,15 +18,22 @@ from textedit_gym.game.rules import DESIGNS, LONGEST_TEXT, METRICS, Rules
 from textedit_gym.game.streams import independent_streams
 from textedit_gym.scores import SCORES
 from textedit_gym.tasks.real.judge import ReferenceJudge
-from textedit_gym.tasks.real.lexicon import Lexicon, TextPairs, rank_tokens, translated
+from textedit_gym.tasks.real.lexicon import (
+    LARGEST_VOCABULARY,
+    VOCABULARY_SIZE,
+    Lexicon,
+    TextPairs,
+    checked_tokens,
+    rank_tokens,
+    translated,
+    with_room,
+)
 from textedit_gym.tasks.task import Task, choose_design, step_limit
 from textedit_gym.text.files import Data
 from textedit_gym.text.texts import Pairs, Texts
 from textedit_gym.text.tokens import TOKENIZERS
 from textedit_gym.text.vocabulary import Vocabulary
 
-VOCABULARY_SIZE = 50_000
-_LARGEST_VOCABULARY = 10_000_000
 _LEAST_ROOM = 64
 
 
@@ -60,13 +67,12 @@ class TextEditing(Task):
         columns = Columns.of(source_column, target_column, context_column, noise is not None)
         reader = Reader(columns, whole_number("window", window, 1, LONGEST_TEXT))
         split_seed = whole_number("split_seed", split_seed, 0, 2**63 - 1)
-        size = whole_number("vocabulary_size", vocabulary_size, 1, _LARGEST_VOCABULARY)
+        size = whole_number("vocabulary_size", vocabulary_size, 1, LARGEST_VOCABULARY)
         one_of("score", score, SCORES)
         tokenizer = None if tokens is None else TOKENIZERS[one_of("tokens", tokens, TOKENIZERS)]
         if data is None and vocabulary is None:
             raise InputError("TextEdit-v0 needs data: a file, a folder, or (source, target) pairs")
-        if isinstance(vocabulary, str) or not all(isinstance(t, str) for t in vocabulary or ()):
-            raise InputError("vocabulary must be a list of tokens")
+        checked_tokens(vocabulary or ())
 
         self._corpus = None
         if data is not None:
@@ -115,12 +121,15 @@ class TextEditing(Task):
             raise InputError("this task was given a vocabulary, but no data")
         return self._corpus
 
+    @property
+    def records(self) -> dict[str, list[Record]]:
+        return self.corpus.given
+
     def load_splits(self) -> dict[str, Pairs]:
         given = self.corpus.given
         return {split: self._encoded(given[split]) for split in given if split != UNSPLIT}
 
     def unsplit(self) -> Pairs | None:
-        """All of the data, if it came without splits."""
         given = self.corpus.given
         return self._encoded(given[UNSPLIT]) if UNSPLIT in given else None
 
@@ -188,20 +197,15 @@ class TextEditing(Task):
         return lexicon, known, splits
 
     def _lengths(self, max_length: int | None, context_length: int | None) -> tuple[int, int]:
-        """By default a quarter above the longest text, for edits that add tokens."""
         splits = [pairs for pairs in self.splits.values() if isinstance(pairs, TextPairs)]
         if max_length is None:
-            max_length = _with_room(max((pairs.lengths.max() for pairs in splits), default=0))
+            max_length = with_room(max((p.lengths.max() for p in splits), default=0), _LEAST_ROOM)
         if context_length is None:
             longest = max((pairs.contexts.lengths.max() for pairs in splits), default=0)
-            context_length = _with_room(longest) if longest else 0
+            context_length = with_room(longest, _LEAST_ROOM) if longest else 0
         max_length = whole_number("max_length", max_length, 1, LONGEST_TEXT)
         context_length = whole_number("context_length", context_length, 0, LONGEST_TEXT)
         for pairs in splits:
             pairs.refuse_longer(pairs.lengths, max_length, "max_length")
             pairs.refuse_longer(pairs.contexts.lengths, context_length, "context_length")
         return max_length, context_length
-
-
-def _with_room(longest: int) -> int:
-    return min(max(int(longest) * 5 // 4, _LEAST_ROOM), LONGEST_TEXT)

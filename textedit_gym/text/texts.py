@@ -28,6 +28,10 @@ class Texts(NamedTuple):
         return cls.end_to_end(tokens, lengths)
 
     @classmethod
+    def empty(cls, count: int) -> "Texts":
+        return cls.end_to_end(np.empty(0, np.int32), np.zeros(count, np.int64))
+
+    @classmethod
     def end_to_end(cls, tokens: Tokens, lengths: Ints) -> "Texts":
         return cls(tokens, _starts(lengths), lengths)
 
@@ -74,10 +78,7 @@ class Pairs:
 
     @classmethod
     def of(cls, sources: Texts, targets: Texts, contexts: Texts | None = None) -> "Pairs":
-        if contexts is None:
-            zeros = np.zeros_like(sources.lengths)
-            contexts = Texts(np.empty(0, np.int32), zeros, zeros)
-        return cls(sources, targets, contexts)
+        return cls(sources, targets, contexts or Texts.empty(len(sources.lengths)))
 
     @classmethod
     def unanswered(cls, sources: Texts, contexts: Texts | None = None) -> "Pairs":

@@ -117,6 +117,27 @@ class Words(Tokenizer):
         return [" ".join(words[first : first + size]) for first in range(0, len(words), size)]
 
 
+class Spaced(Words):
+    """Whatever stands between spaces, for text that is tokenised already."""
+
+    name = "space"
+
+    def split_chunk(self, chunk: str) -> list[str]:
+        return [chunk]
+
+    def pieces(self, text: str) -> list[str]:
+        return text.split()
+
+    def surface(self, token: str) -> tuple[bool, str, bool]:
+        return False, token, False
+
+    def split(self, text: str) -> list[str]:
+        return text.split()
+
+    def join(self, tokens: Iterable[str]) -> str:
+        return " ".join(tokens)
+
+
 class Characters(Tokenizer):
     """Each character. A run of white space between two others is one `<space>`."""
 
@@ -139,7 +160,7 @@ class Characters(Tokenizer):
         return [*filter(None, parts)]
 
 
-TOKENIZERS: dict[str, Tokenizer] = {kind.name: kind() for kind in (Words, Characters)}
+TOKENIZERS: dict[str, Tokenizer] = {kind.name: kind() for kind in (Words, Characters, Spaced)}
 
 
 def suitable_tokenizer(sample: str) -> Tokenizer:
@@ -147,3 +168,10 @@ def suitable_tokenizer(sample: str) -> Tokenizer:
     unspaced = len(_UNSPACED.findall(sample))
     spaced = sum(map(str.isalpha, sample)) - unspaced
     return TOKENIZERS["character" if _LATIN_LETTERS_IN_ONE * unspaced > spaced else "word"]
+
+
+def phrase_pattern(*phrases: str) -> regex.Pattern[str]:
+    """Finds any of the phrases, but not inside a longer word."""
+    letter = rf"[\w--{_UNSPACED.pattern}]"
+    some = "|".join(r"\s+".join(map(regex.escape, phrase.split())) for phrase in phrases)
+    return regex.compile(rf"(?<!{letter})(?:{some})(?!{letter})", regex.VERSION1)

@@ -3,5 +3,6 @@
 from textedit_gym.wrappers.flat import FlatActions
 from textedit_gym.wrappers.horizon import FixedHorizon
 from textedit_gym.wrappers.language import TextInterface
+from textedit_gym.wrappers.linking import LinkedPairs
 
-__all__ = ["FixedHorizon", "FlatActions", "TextInterface"]
+__all__ = ["FixedHorizon", "FlatActions", "LinkedPairs", "TextInterface"]

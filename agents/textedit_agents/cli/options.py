@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from textedit_agents.settings import WIDEST_SEARCH
+from textedit_gym.data.links import LEVELS, METHODS
 from textedit_gym.scores import SCORES
 from textedit_gym.tasks import TASKS
 from textedit_gym.text.files import SPLITS
@@ -54,12 +55,13 @@ _DATA = (
 )
 _NOISE = """Make pairs from plain text: punctuation, lowercase, typos, endings, mistakes or mask,
 or a sum such as punctuation+lowercase. To train on AEC, give it bare for new token noise."""
+_SCAN_SPLITS = "simple, length, add_jump, add_turn_left or around_right."
 
 _ENVIRONMENT = (
     *_DATA,
     _repeatable("--extra", type=PATH, help="More pairs or plain text, for training only."),
     click.option("--noise", is_flag=False, flag_value="", metavar="KINDS", help=_NOISE),
-    click.option("--tokens", help="word or character.  [default: by the script]"),
+    click.option("--tokens", help="word, character or space.  [default: by the script]"),
     click.option(
         "--window", type=int, help="Cut running text after so many words.  [default: 200]"
     ),
@@ -69,6 +71,17 @@ _ENVIRONMENT = (
     click.option("--integer-size", type=int, metavar="N", help="Numbers run from 2 to N + 1."),
     click.option("--num-integers", type=int, metavar="L", help="Numbers in an equation."),
     click.option("--num-pairs", type=int, metavar="D", help="Pairs to generate, without --data."),
+    click.option("--scan-split", metavar="NAME", help=_SCAN_SPLITS),
+    click.option("--linking", type=click.Choice(METHODS, False), help="How variants are linked."),
+    click.option("--level", type=click.Choice(LEVELS, False), help="How much is left to infer."),
+    click.option("--links", type=PATH, help="Primitives, variants and prompts, as JSON."),
+    click.option("--num-primitives", type=int, help="Link only the first so many."),
+    click.option("--num-variants", type=int, help="Of each primitive, the first so many."),
+    click.option("--samples-per-variant", type=int, help="To train on.  [default: 1]"),
+    click.option("--entities", help="Add entity pairs: none, train, or paper, with test's too."),
+    click.option("--dictionary", type=PATH, help="Word pairs to add to a translation's training."),
+    click.option("--aligned", is_flag=True, default=None, help="Add words aligned from train."),
+    click.option("--context-length", type=int, help="Tokens that a context may have."),
     click.option("--design", help="How actions spell edits: insert, span or general."),
     click.option("--metric", help="The expert's edits: levenshtein, lcs or span."),
     click.option("--max-steps", type=int, help="Steps before an episode is cut off."),

@@ -48,19 +48,22 @@ def evaluate(
     env = loaded.manifest.settings.env
     what = {"env": env, "split": exam.split, "pairs": len(exam.pairs), "search": search}
     unedited = _percent(loaded.score_unedited(exam.pairs, score))
+    counted = loaded.agent.game.tokenizer is not None
     if as_json:
-        beside = {"unedited": unedited, "unreachable": exam.unreachable} if unedited else {}
-        click.echo(json.dumps(what | scores | beside))
+        beside = {"unedited": unedited} if unedited else {}
+        lost = {"unreachable": exam.unreachable} if counted else {}
+        click.echo(json.dumps(what | scores | beside | lost))
         return
     searched = f", search {search}" if search > 1 else ""
     which = f"{split} split" if exam.split == split else "all of the data"
     click.echo(f"{env}, {which}, {len(exam.pairs):,} pairs{searched}")
     if unedited:
         click.echo(f"{'edited':>24}{'unedited':>10}")
+    width = max(18, 1 + max(map(len, scores)))
     for name, value in scores.items():
         other = f"{unedited[name]:10.2f}" if unedited else ""
-        click.echo(f"{name.replace('_', ' '):<18}{value:6.2f}{other}")
-    if unedited and exam.unreachable:
+        click.echo(f"{name.replace('_', ' '):<{width}}{value:6.2f}{other}")
+    if counted and exam.unreachable:
         click.echo(f"{exam.unreachable:,} pairs need a token that it cannot write, and fail")
 
 
@@ -91,9 +94,9 @@ def edit(
 
     loaded = Run(run, **tuning)
     game, out = loaded.agent.game, sys.stdout.buffer
-    if game.rules.context_length and context is None:
+    if game.takes_contexts and context is None:
         raise InputError(f"{run} was trained with a context for each text; give --context FILE")
-    real = game.tokenizer is not None  # such text keeps its line ends and its byte-order mark
+    real = game.tokenizer is not None and not game.writes  # it keeps its line ends and its BOM
     end = "" if real else "\n"
     with ExitStack() as stack:
         lines = _lines(stack, file, verbatim=real)
@@ -132,7 +135,9 @@ def _batches(
                 if other.text.strip():
                     raise other.error("this context has no line to go with it")
                 continue
-            if game.tokenizer is None:
+            if game.writes:
+                line.parsed(reader.encode_context)
+            elif game.tokenizer is None:
                 line.parsed(reader.encode)
             if other is not None:
                 other.parsed(reader.encode_context)

@@ -11,9 +11,10 @@ from textedit_agents.recipes import ALGORITHMS, LOSSES, ROLLOUTS
 from textedit_agents.settings import DEFAULT_MINUTES, FRESH_MINUTES, Settings
 from textedit_gym.tasks import TASKS
 
-_AGENTS = """tagger, pointer or splicer; the paper's end2end, tagging, recurrence, ar, ar-star, nar
-or d2; with --encoder, its ablations linear, decoder0 or shared-d2.
-[default: tagger on TextEdit-v0, else pointer]"""
+_AGENTS = """tagger, linker, pointer or splicer; the papers' end2end, tagging, recurrence, ar,
+ar-star, nar, d2, rnn, cnn, transformer or dynamic-conv; with --encoder, the ablations linear,
+decoder0 or shared-d2.  [default: tagger on TextEdit-v0, linker where a target is written from
+nothing, else pointer]"""
 
 _ALGORITHM = """grpo is a group-relative policy gradient, and ppo is Stable-Baselines3's.
 [default: clone, or grpo with --init, --reward or --curriculum]"""
@@ -42,6 +43,9 @@ _RECIPE = "--loss, --rollouts, --noise and --slot-weights default to the preset'
 @click.option("--algorithm", type=click.Choice(ALGORITHMS, case_sensitive=False), help=_ALGORITHM)
 @click.option("--reward", metavar="SUM", help=_REWARD)
 @click.option("--curriculum", is_flag=True, help="Start near the target, and move away.")
+@click.option(
+    "--staged", is_flag=True, help="Prior knowledge first, and link samples from half way."
+)
 @click.option("--learning-rate", type=float, help="The highest, in place of the recipe's.")
 @options.fresh
 @options.seed

@@ -5,6 +5,10 @@ from textedit_agents.models.paper import agents as paper
 from textedit_agents.models.pointer import Pointer
 from textedit_agents.models.splicer import Splicer
 from textedit_agents.models.text.tagger import Tagger
+from textedit_agents.models.writers.convolutional import Cnn
+from textedit_agents.models.writers.linker import Linker
+from textedit_agents.models.writers.recurrent import Rnn
+from textedit_agents.models.writers.transformer import DynamicConv, Transformer
 from textedit_agents.recipes import Recipe
 from textedit_gym.errors import one_of
 from textedit_gym.game.game import Game
@@ -25,6 +29,11 @@ AGENTS: dict[str, type[Agent]] = {
     "linear": paper.Linear,
     "decoder0": paper.Decoder0,
     "shared-d2": paper.SharedD2,
+    "linker": Linker,
+    "rnn": Rnn,
+    "cnn": Cnn,
+    "transformer": Transformer,
+    "dynamic-conv": DynamicConv,
 }
 
 

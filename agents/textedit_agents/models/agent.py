@@ -72,7 +72,8 @@ class Agent(nn.Module, ABC):
     def __init__(self, game: Game, **sizes: Any) -> None:
         super().__init__()
         if game.rules.context_length and not self.reads_text:
-            raise InputError(f"{type(self).__name__} cannot read a context; try --agent tagger")
+            better = "linker" if game.writes else "tagger"
+            raise InputError(f"{type(self).__name__} cannot read a context; try --agent {better}")
         self.game = game
         self.prefers_bfloat16 = False
         self.window = max(1, game.rules.max_length * 4 // 5)  # longer real text comes in pieces

@@ -1,4 +1,4 @@
-"""The residual block of the pointer and the splicer."""
+"""The layers that Muon trains, beside LSTMs."""
 
 from typing import cast
 
@@ -6,7 +6,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
+class Hidden(nn.Linear):
+    """A linear layer inside a network."""
+
+
 class GatedBlock(nn.Module):
+    """The residual block of the pointer and the splicer."""
+
     def __init__(self, width: int, dropout: float) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)

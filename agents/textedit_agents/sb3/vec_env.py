@@ -47,7 +47,7 @@ class EditVecEnv(VecEnv):
     ) -> None:
         count = whole_number("num_envs", num_envs, 1, 1_000_000)
         self.render_mode = rendering.checked_mode(render_mode)
-        self.task = parts.resolve_task(task, arguments)
+        self.task = parts.resolve_task(task, arguments, curriculum)
         self.vocabulary = self.task.game.vocabulary
         self.reward, self.curriculum = Reward(reward, self.task.game), curriculum
         self.engine = parts.build_engine(self.task, split, fresh, curriculum, count)

@@ -1,5 +1,6 @@
 """Behaviour cloning: fitting an agent to the expert's advice."""
 
+import math
 import sys
 from dataclasses import fields
 from os import PathLike
@@ -9,6 +10,7 @@ import torch
 from textedit_agents.manifest import Manifest
 from textedit_agents.models import Agent
 from textedit_agents.models.text.tagger import Tagger
+from textedit_agents.models.writers.writer import Writer
 from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
 from textedit_agents.training.examples import Examples
@@ -22,6 +24,7 @@ from textedit_gym.errors import InputError
 from textedit_gym.tasks.task import Task
 
 _ARRAYS = [array.name for array in fields(Labelled)]
+_PRIOR, _LINKED = range(2)  # the levels of a staged run
 
 
 def train(
@@ -42,11 +45,15 @@ class Cloning(Learner):
         super().__init__(manifest, task, agent)
         self.examples = Examples(task, agent, self.settings, self.recipe)
         self.optimizer = Optimizer(agent, self.recipe)
+        if isinstance(agent, Writer) and self.settings.minutes:  # an untrained one rambles on
+            self.validations = min(self.validations, math.ceil(2 * self.settings.minutes))
 
     def begin(self, progress: Progress, quiet: bool) -> None:
         if not quiet and (count := self.examples.left_out):
             print(f"left out {count:,} pairs whose target the agent cannot reach", file=sys.stderr)
-        self._epoch = self.examples.epoch(progress.epoch)
+        if self.settings.staged and progress.level is None:
+            progress.level = _PRIOR
+        self._prepare(progress)
 
     def step(self, progress: Progress, learning_rate: float) -> dict[str, float]:
         batch = self._epoch.examples.take(self._epoch.batches[progress.batch])
@@ -61,10 +68,18 @@ class Cloning(Learner):
         progress.samples += len(batch)
         if progress.batch == len(self._epoch.batches):
             self._next_epoch(progress)
+        if progress.level == _PRIOR and self.spent(progress) >= 0.5:
+            progress.level, progress.batch = _LINKED, 0
+            progress.epoch -= progress.epoch == self.settings.epochs  # the links get one at least
+            self.examples.rounds.pop(progress.epoch, None)
+            self._prepare(progress)
         return {"loss": loss.item()}
 
     def epochs(self, progress: Progress) -> float:
         return progress.epoch + progress.batch / len(self._epoch.batches)
+
+    def is_ready(self, progress: Progress) -> bool:
+        return not self.settings.staged or self.spent(progress) >= 0.75
 
     def report(self, progress: Progress) -> dict[str, float]:
         return mean_loss(progress)
@@ -89,4 +104,7 @@ class Cloning(Learner):
             progress.slot_weights = slot_weights(self.agent, self._epoch)
         progress.epoch, progress.batch = progress.epoch + 1, 0
         if progress.epoch != self.settings.epochs:  # else nothing more will be trained on
-            self._epoch = self.examples.epoch(progress.epoch)
+            self._prepare(progress)
+
+    def _prepare(self, progress: Progress) -> None:
+        self._epoch = self.examples.epoch(progress.epoch, progress.level == _PRIOR)

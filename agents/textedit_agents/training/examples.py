@@ -5,8 +5,10 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from textedit_agents.models import Agent
+from textedit_agents.models.writers.writer import Writer
 from textedit_agents.recipes import Recipe
 from textedit_agents.rows import row_keys
 from textedit_agents.settings import Settings
@@ -24,6 +26,9 @@ _LEARNERS = {"guided": (rollouts.likeliest_optimal, 0.8, 2), "dagger": (rollouts
 _PAIRS = 8192
 """How many pairs are demonstrated at once: with TA, their repeated states take much memory."""
 
+_POOL = 8
+"""How many batches of a writer's examples are sorted by length together."""
+
 _OWN_SOURCES = 1 / 8
 """Under noise, this share of the pairs stays as it is, in case their errors are of another kind."""
 
@@ -39,36 +44,52 @@ class Examples:
     def __init__(self, task: Task, agent: Agent, settings: Settings, recipe: Recipe) -> None:
         self._task, self._agent, self._settings, self._recipe = task, agent, settings, recipe
         self.rounds: dict[int, Labelled] = {}  # the latest roll-outs, by their epoch
-        length, training = task.game.rules.max_length, task.pairs("train")
-        held_out = [row_keys(pairs.targets.padded(length)) for pairs in task.held_out]
-        # A target that the train split has too is no secret.
-        trained = row_keys(training.targets.padded(length))
-        self._secrets = np.setdiff1d(np.concatenate([trained, *held_out]), trained)
+        training = task.pairs("train")
+        self._writes, self._is_prior = isinstance(agent, Writer), False
+        self._fixed: Labelled | None = None
         self.left_out = 0 if settings.fresh else _unteachable(task, agent, training)
         if self.left_out == len(training):
             raise InputError("no actions lead to any training target; try the general design")
 
-    def epoch(self, number: int) -> Epoch:
+    def epoch(self, number: int, prior: bool = False) -> Epoch:
+        """With `prior`, of a linked task's prior knowledge alone."""
         settings, recipe = self._settings, self._recipe
+        if prior != self._is_prior:
+            self._is_prior, self._fixed = prior, None
         if recipe.rollouts != "none":
             examples = self._aggregated(number)
         elif settings.fresh or recipe.noise:
             examples = self._demonstrated(self._pairs(number))
         else:
-            examples = self._fixed
-        order = np.random.default_rng((settings.seed, number)).permutation(len(examples))
+            examples = self._fixed = self._fixed or self._demonstrated(self._train)
+        random = np.random.default_rng((settings.seed, number))
+        order = random.permutation(len(examples))
         cuts = range(recipe.batch_size, len(order), recipe.batch_size)
-        return Epoch(examples, np.split(order, cuts))
+        if not self._writes:
+            return Epoch(examples, np.split(order, cuts))
+        # Sorting a few batches at a time saves most of the padding, and still leaves them mixed.
+        pools = np.arange(len(order)) // (_POOL * recipe.batch_size)
+        lengths = np.count_nonzero(examples.labels, axis=1)
+        batches = np.split(order[np.lexsort((lengths[order], pools))], cuts)
+        return Epoch(examples, [batches[index] for index in random.permutation(len(batches))])
+
+    @property
+    def _train(self) -> Pairs:
+        return self._task.prior_knowledge() if self._is_prior else self._task.pairs("train")
 
     @cached_property
-    def _fixed(self) -> Labelled:
-        return self._demonstrated(self._task.pairs("train"))
+    def _secrets(self) -> NDArray[np.void]:
+        """The held-out targets. One that the train split has too is no secret."""
+        task, length = self._task, self._task.game.rules.max_length
+        held_out = [row_keys(pairs.targets.padded(length)) for pairs in task.held_out]
+        trained = row_keys(task.pairs("train").targets.padded(length))
+        return np.setdiff1d(np.concatenate([trained, *held_out]), trained)
 
     def _pairs(self, number: int) -> Pairs:
         task, seed = self._task, (self._settings.seed, number)
         if self._settings.fresh:
             return task.fresh_like("train", *seed)
-        pairs, length = task.pairs("train"), task.game.rules.max_length
+        pairs, length = self._train, task.game.rules.max_length
         if not self._recipe.noise:
             return pairs
         own = np.random.default_rng((*seed, 1)).random((len(pairs), 1)) < _OWN_SOURCES
@@ -77,6 +98,10 @@ class Examples:
         return replace(pairs, sources=Texts.unpad(sources, np.count_nonzero(sources, axis=1)))
 
     def _demonstrated(self, pairs: Pairs) -> Labelled:
+        if self._writes:  # it never stops half way, so augmented states would be of no use
+            states, labels = self._agent.examples(pairs)
+            examples = Labelled.single(states.astype(np.int64), labels)
+            return examples if self._task.game.writes else self._discreet(examples)
         parts = (pairs.take(slice(first, first + _PAIRS)) for first in range(0, len(pairs), _PAIRS))
         return Labelled.joined([self._discreet(self._distinct(part)) for part in parts])
 

@@ -1,5 +1,6 @@
 """What the training loop needs from an algorithm."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
@@ -55,6 +56,16 @@ class Learner(ABC):
     @abstractmethod
     def report(self, progress: Progress) -> dict[str, float]:
         """For the log, how training has gone since the last report."""
+
+    def spent(self, progress: Progress) -> float:
+        """The share of the budget that is used up."""
+        by_epochs = self.epochs(progress) / (self.settings.epochs or math.inf)
+        by_time = progress.seconds / (60 * (self.settings.minutes or math.inf))
+        return min(max(by_epochs, by_time), 1.0)
+
+    def is_ready(self, progress: Progress) -> bool:
+        """Whether the agent has met all that it is to learn, so that its weights may be kept."""
+        return True
 
     def validate(self, agent: Agent, pairs: Pairs) -> tuple[dict[str, float], dict[str, float]]:
         """The agent's scores, and for the log, whatever was chosen by them."""

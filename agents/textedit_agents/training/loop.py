@@ -145,10 +145,7 @@ class Training:
         return figures
 
     def _spent(self) -> float:
-        """The share of the budget that is used up."""
-        by_epochs = self.learner.epochs(self.progress) / (self.settings.epochs or math.inf)
-        by_time = self.progress.seconds / (60 * (self.settings.minutes or math.inf))
-        return min(max(by_epochs, by_time), 1.0)
+        return self.learner.spent(self.progress)
 
     def _learning_rate(self) -> float:
         if self.recipe.restart_epochs:
@@ -161,6 +158,8 @@ class Training:
     def _validation_is_due(self, spent: float) -> bool:
         """At even intervals of the budget; a recipe with patience also counts every epoch."""
         progress, epochs = self.progress, self.settings.epochs
+        if not self.learner.is_ready(progress):
+            return False
         if epochs is None and self._validating > _VALIDATION_SHARE * progress.seconds:
             return False  # a large model would spend its whole time budget on validation
         most = self.learner.validations

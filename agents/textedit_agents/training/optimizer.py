@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from textedit_agents.models.blocks import GatedBlock
+from textedit_agents.models.blocks import GatedBlock, Hidden
 from textedit_agents.recipes import Recipe
 
 
@@ -13,7 +13,7 @@ class Optimizer:
     def __init__(self, model: nn.Module, recipe: Recipe, slow: nn.Module | None = None) -> None:
         """The parameters of `slow` learn at the recipe's `encoder_rate`."""
         self._parameters, self._clip = list(model.parameters()), recipe.gradient_clip
-        layers = [module for module in model.modules() if isinstance(module, nn.LSTM | GatedBlock)]
+        layers = [m for m in model.modules() if isinstance(m, nn.LSTM | GatedBlock | Hidden)]
         hidden = {p for layer in layers for p in layer.parameters() if recipe.muon and p.ndim == 2}
         gentle = [] if slow is None else list(slow.parameters())
         others = hidden.union(gentle)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from textedit_agents.manifest import Manifest
+from textedit_agents.manifest import ADDITIONS, Manifest
 from textedit_agents.models import AGENTS, Agent
 from textedit_agents.runs import Run
 from textedit_agents.settings import Settings
@@ -15,7 +15,7 @@ from textedit_gym.tasks.task import Task
 _CHANGEABLE = (
     "data",
     "num_pairs",
-    "extra",
+    *ADDITIONS,
     "metric",
     "max_steps",
 )  # the weights do not depend on these

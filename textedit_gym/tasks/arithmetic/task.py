@@ -103,6 +103,11 @@ class ArithmeticTask(Task):
             "test": pairs.take(slice(train + held, None)),
         }
 
+    def with_pairs(self, data: Data) -> Task:
+        task = self.rebuilt(data=data, num_pairs=None)
+        task.arguments["num_pairs"] = self.arguments["num_pairs"]  # of the set that they came from
+        return task
+
     def fresh_dealer(self) -> Dealer:
         return self._fresh_dealer
 

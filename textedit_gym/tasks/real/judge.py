@@ -7,9 +7,12 @@ import numpy as np
 from textedit_gym.arrays import Ints
 from textedit_gym.game.board import SUCCESS, Board
 from textedit_gym.game.judges import equals_target, rows_to_compare
-from textedit_gym.text.texts import Pairs, text_at
+from textedit_gym.jit import Kernel
+from textedit_gym.text.texts import Pairs, Texts, text_at
 
 _Key = tuple[bytes, bytes]
+
+_ODD = 0x2545F4914F6CDD1D
 
 
 class ReferenceJudge:
@@ -17,9 +20,12 @@ class ReferenceJudge:
         self._references: defaultdict[_Key, set[bytes]] = defaultdict(set)
 
     def learn(self, pairs: Pairs) -> None:
-        """Keep the targets of each source that comes more than once."""
-        _, twins, counts = np.unique(_checksums(pairs), return_inverse=True, return_counts=True)
-        for index in np.flatnonzero(counts[twins] > 1).tolist():
+        """Keep the targets of each source that comes with several."""
+        sums = _checksums(pairs.sources) + 3 * _checksums(pairs.contexts)
+        _, first, twins = np.unique(sums, return_index=True, return_inverse=True)
+        outputs = _checksums(pairs.targets)
+        differing = np.bincount(twins, outputs != outputs[first[twins]]) > 0
+        for index in np.flatnonzero(differing[twins]).tolist():
             key = text_at(pairs.sources, index).tobytes(), text_at(pairs.contexts, index).tobytes()
             self._references[key].add(text_at(pairs.targets, index).tobytes())
 
@@ -35,10 +41,18 @@ class ReferenceJudge:
         return union
 
 
-def _checksums(pairs: Pairs) -> Ints:
-    """Equal sources have equal sums, and few others do."""
-    sources = pairs.sources
-    totals = np.zeros(len(sources.tokens) + 1, np.uint32)
-    scrambled = sources.tokens.view(np.uint32) * np.uint32(0x9E3779B1)
-    np.cumsum(scrambled ^ (scrambled >> 15), dtype=np.uint32, out=totals[1:])
-    return np.asarray(totals[sources.starts + sources.lengths] - totals[sources.starts], np.int64)
+@Kernel
+def _sum_up(texts: Texts, sums: Ints) -> None:
+    for index in range(len(sums)):
+        total = 0
+        for token in text_at(texts, index):
+            total = (total + token) * _ODD
+            total ^= total >> 29
+        sums[index] = total
+
+
+def _checksums(texts: Texts) -> Ints:
+    """Equal texts have equal sums, and others all but never."""
+    sums = np.empty(len(texts.lengths), np.int64)
+    _sum_up.unchecked(texts, sums)
+    return sums

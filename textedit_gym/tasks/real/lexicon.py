@@ -8,12 +8,16 @@ import numpy as np
 
 from textedit_gym.arrays import Ints, Script
 from textedit_gym.data.records import Record
+from textedit_gym.errors import InputError
 from textedit_gym.game.game import Game
 from textedit_gym.game.planning import plan_scripts, unbounded
-from textedit_gym.game.rules import GENERAL_DESIGN, LCS, Rules
+from textedit_gym.game.rules import GENERAL_DESIGN, LCS, LONGEST_TEXT, Rules
 from textedit_gym.text.texts import Pairs
 from textedit_gym.text.tokens import BulkEncoder, Tokenizer
 from textedit_gym.text.vocabulary import PAD, Vocabulary
+
+VOCABULARY_SIZE = 50_000
+LARGEST_VOCABULARY = 10_000_000
 
 _OPEN = 0.02  # if more of the expert's writes are one of a kind, new text will need yet others
 
@@ -48,6 +52,17 @@ class TextPairs(Pairs):
 def owners_of(records: Sequence[Record]) -> Ints:
     """The record of each pair."""
     return np.arange(len(records)).repeat([len(record.targets) for record in records])
+
+
+def checked_tokens(tokens: Sequence[str]) -> Sequence[str]:
+    if isinstance(tokens, str) or not all(isinstance(token, str) for token in tokens):
+        raise InputError("vocabulary must be a list of tokens")
+    return tokens
+
+
+def with_room(longest: int, least: int) -> int:
+    """A default length: a quarter above the longest text, for edits that add tokens."""
+    return min(max(int(longest) * 5 // 4, least), LONGEST_TEXT)
 
 
 class Lexicon(NamedTuple):
