@@ -18,7 +18,7 @@ _MINUTES = {  # of the linker, and of the paper's models
     "SCAN": (2, 0.5),
     "GEO": (1, 0.5),
     "ADV": (3, 1),
-    "Geography": (1.5, 0.5),
+    "Geography": (3, 0.5),
     "Advising": (4, 1),
 }
 _SAMPLE = 5000  # the test pairs that the paper's models are scored on
@@ -86,14 +86,14 @@ def _entities() -> Table:
 def translation(corpus: str = CORPUS, languages: Sequence[str] = LANGUAGES) -> Table:
     """`corpus` is a folder of aligned files that end in their language, as IWSLT's do."""
     rows: list[Row] = []
-    for model, agent in _TRANSLATORS.items():
+    for model, agent in ({"linker": "linker"} | _TRANSLATORS).items():
         for augmented in (False, True):
             row: Row = [model, "aligned" if augmented else "none"]
             for direction in languages:
                 source, _, target = direction.partition("-")
                 options = f"--agent {agent} --source-column {source} --target-column {target}"
                 options += " --vocabulary-size 6000" + " --aligned" * augmented
-                figure = paper.TRANSLATION[model, augmented].get(direction)
+                figure = paper.TRANSLATION.get((model, augmented), {}).get(direction)
                 cell = Cell("Translation", options, 1, folder=corpus)
                 row.append(Entry(cell, "bleu", _BEAM, paper=figure))
             rows.append(row)

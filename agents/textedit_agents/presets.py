@@ -84,4 +84,5 @@ def choose_preset(settings: Settings, task: Task) -> Preset:
     weighable = has_slots and recipe.loss == "expert" and slot_count(task.game.rules) == 3
     noise = recipe.noise and task.has_noise and not settings.fresh
     weights = settings.slot_weights or (recipe.slot_weights and weighable)
-    return Preset(sizes, replace(recipe, noise=noise, slot_weights=weights))
+    recombine = recipe.recombine and task.game.writes
+    return Preset(sizes, replace(recipe, noise=noise, slot_weights=weights, recombine=recombine))

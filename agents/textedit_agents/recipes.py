@@ -26,6 +26,7 @@ class Recipe:
     loss: str = "expert"  # fit the expert's one action, or all optimal actions alike
     rollouts: str = "none"  # whose moves lead to the training states
     noise: bool = False  # give the train targets new token noise in each epoch
+    recombine: bool = False  # swap the phrases that a writer copies, anew in each epoch
     slot_weights: bool = False  # weigh each slot's loss by its share of the errors
 
     options: dict[str, Any] = field(default_factory=dict)  # of an algorithm that takes a reward

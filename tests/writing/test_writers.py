@@ -8,6 +8,7 @@ import torch
 
 from textedit_agents.models import AGENTS, untrained
 from textedit_agents.models.writers.transformer import _DynamicConvolution
+from textedit_agents.training.recombination import Recombination
 from textedit_agents.writing import write_texts
 from textedit_gym.tasks import load_task
 
@@ -96,3 +97,21 @@ def test_the_paper_preset_has_the_published_size_on_scan(name, published):
     with torch.device("meta"):
         agent = AGENTS[name](game, **AGENTS[name].presets["paper"].sizes)
     assert sum(p.numel() for p in agent.parameters()) == pytest.approx(published, rel=0.01)
+
+
+def test_recombination_swaps_copies_of_one_kind_of_place_in_source_and_target():
+    towns, days = ["rome", "new york", "oslo", "bern"], ["mon", "tue", "wed", "thu"]
+    wording = ("to {} on {} now", "FLY TO TOWN {0} ON THE DAY {1} OK SO now {0}")
+    pairs = [(*(text.format(*both) for text in wording),) for both in zip(towns, days, strict=True)]
+    task = load_task("Translation-v0", data=pairs)
+    recombination, random = Recombination(task.pairs("train")), np.random.default_rng(0)
+
+    def drawn(*limits):
+        return {
+            row for _ in range(99) for row in task.game.rows(recombination.draw(random, limits))
+        }
+
+    every = {(*(text.format(*both) for text in wording),) for both in product(towns, days)}
+    assert drawn(9, 99) == every
+    assert drawn(5, 99) == {pair for pair in every if "york" not in pair[0] or pair in pairs}
+    assert not Recombination(load_task("Translation-v0", data=pairs[1:]).pairs("train"))

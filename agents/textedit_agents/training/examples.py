@@ -14,6 +14,7 @@ from textedit_agents.rows import row_keys
 from textedit_agents.settings import Settings
 from textedit_agents.training import rollouts
 from textedit_agents.training.labelled import Labelled
+from textedit_agents.training.recombination import Recombination
 from textedit_gym.arrays import Ints
 from textedit_gym.demos import augment
 from textedit_gym.errors import InputError
@@ -47,6 +48,7 @@ class Examples:
         training = task.pairs("train")
         self._writes, self._is_prior = isinstance(agent, Writer), False
         self._fixed: Labelled | None = None
+        self._recombination: Recombination | None = None
         self.left_out = 0 if settings.fresh else _unteachable(task, agent, training)
         if self.left_out == len(training):
             raise InputError("no actions lead to any training target; try the general design")
@@ -55,10 +57,12 @@ class Examples:
         """With `prior`, of a linked task's prior knowledge alone."""
         settings, recipe = self._settings, self._recipe
         if prior != self._is_prior:
-            self._is_prior, self._fixed = prior, None
+            self._is_prior, self._fixed, self._recombination = prior, None, None
+        if self._recombination is None and recipe.recombine:
+            self._recombination = Recombination(self._train)
         if recipe.rollouts != "none":
             examples = self._aggregated(number)
-        elif settings.fresh or recipe.noise:
+        elif settings.fresh or recipe.noise or self._recombination:
             examples = self._demonstrated(self._pairs(number))
         else:
             examples = self._fixed = self._fixed or self._demonstrated(self._train)
@@ -89,6 +93,9 @@ class Examples:
         task, seed = self._task, (self._settings.seed, number)
         if self._settings.fresh:
             return task.fresh_like("train", *seed)
+        if self._recombination:
+            limits = (task.game.rules.context_length, task.game.rules.max_length)
+            return self._recombination.draw(np.random.default_rng((*seed, 1)), limits)
         pairs, length = self._train, task.game.rules.max_length
         if not self._recipe.noise:
             return pairs

@@ -37,7 +37,14 @@ class Linker(Writer):
     presets: ClassVar = {
         "laptop": Preset(
             {"width": 128, "dropout": 0.2, "hiding": 0.3},
-            replace(LAPTOP, learning_rate=1e-2, batch_size=32, weight_decay=0.2, average_steps=50),
+            replace(
+                LAPTOP,
+                learning_rate=1e-2,
+                batch_size=32,
+                weight_decay=0.2,
+                average_steps=50,
+                recombine=True,
+            ),
         )
     }
     meanings: Tensor
