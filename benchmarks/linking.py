@@ -17,7 +17,7 @@ _TRANSLATORS = {"LSTM": "rnn", "Transformer": "transformer", "Dynamic Conv.": "d
 _MINUTES = {  # of the linker, and of the paper's models
     "SCAN": (2, 0.5),
     "GEO": (1, 0.5),
-    "ADV": (3, 1),
+    "ADV": (3, 0.5),
     "Geography": (3, 0.5),
     "Advising": (4, 1),
 }
@@ -94,7 +94,7 @@ def translation(corpus: str = CORPUS, languages: Sequence[str] = LANGUAGES) -> T
                 options = f"--agent {agent} --source-column {source} --target-column {target}"
                 options += " --vocabulary-size 6000" + " --aligned" * augmented
                 figure = paper.TRANSLATION.get((model, augmented), {}).get(direction)
-                cell = Cell("Translation", options, 1, folder=corpus)
+                cell = Cell("Translation", options, 0.5, folder=corpus)
                 row.append(Entry(cell, "bleu", _BEAM, paper=figure))
             rows.append(row)
     return Table(["Model", "Word pairs", *languages], rows)

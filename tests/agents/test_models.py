@@ -64,8 +64,10 @@ def test_a_proposal_does_not_depend_on_the_batch(name):
     states = demonstrate(task.game, task.pairs("train")).states.astype(np.int64)
     states[0] = 0  # an empty text
     agent = build(name, task.game).double()
-    alone = np.concatenate([agent.propose(state[None])[0] for state in states])
-    np.testing.assert_array_equal(agent.propose(states)[0], alone)
+    for state, together in zip(states, agent.propose(states)[0], strict=True):
+        alone = agent.propose(state[None])[0][0]
+        np.testing.assert_array_equal(together[:, : alone.shape[1]], alone)
+        assert (together[:, alone.shape[1] :] == DONE).all()  # a writer pads to the longest
 
 
 @pytest.mark.parametrize("name", ["pointer", "splicer", "ar", "nar", "decoder0"])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from textedit_agents.manifest import Manifest
 from textedit_agents.runs import Run
 from textedit_agents.training import reinforcement
 from textedit_agents.training.cloning import train
@@ -72,3 +73,19 @@ def test_an_unfinished_tagger_goes_on(tmp_path):
 def test_demonstrations_of_real_text_replay():
     game = load_task("TextEdit-v0", data=STORED / "pairs-4.tsv").game
     assert read_demonstrations(STORED / "demos-4-text.jsonl", game).num_trajectories == 12
+
+
+@pytest.mark.parametrize("agent", ["linker", "rnn", "cnn", "transformer", "dynamic-conv"])
+def test_a_writer_writes_and_scores_as_it_did(agent):
+    run = Run(STORED / f"run-5-{agent}")
+    assert run.edit(["red then blue"], search=2) == ["R B"]
+    assert run.exam("val", STORED / "pairs-5.tsv").own
+    assert run.score(run.pairs("val", STORED / "pairs-5.tsv")) == best_entry(run.log)["validation"]
+
+
+def test_an_unfinished_staged_run_goes_on(tmp_path):
+    folder = shutil.copytree(STORED / "unfinished-5-linker", tmp_path / "run")
+    settings = Manifest.read(folder).settings
+    arguments = settings.arguments | {"data": STORED / "pairs-5.tsv"}
+    after = train(replace(settings, arguments=arguments), folder, quiet=True)
+    assert after.edit(["blue then rot"]) == ["B R"]

@@ -6,7 +6,7 @@ from textedit_gym.text.rewriting import Edit, edits_between, rewrite
 from textedit_gym.text.tokens import TOKENIZERS, BulkEncoder, suitable_tokenizer
 from textedit_gym.text.vocabulary import Vocabulary
 
-WORDS, CHARACTERS = TOKENIZERS.values()
+WORDS, CHARACTERS = TOKENIZERS["word"], TOKENIZERS["character"]
 TEXTS = st.text("ab_1 \t\xa0.,'s(\"-\xe9\u0301\u4f60\u3002\U0001f600\u200d") | st.text()
 both = pytest.mark.parametrize("tokenizer", TOKENIZERS.values(), ids=list(TOKENIZERS))
 

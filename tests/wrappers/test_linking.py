@@ -143,6 +143,7 @@ def test_links_are_read_from_a_file(tmp_path, own):
         ({"links": [Link("red", ["rot"])], "linking": "deductive"}, "needs the meaning of 'red'"),
         ({"links": [Link("red", map(str, range(10**6 // 2)))]}, "the limit is 5,000,000"),
         ({"linking": "deductive", "level": "challenging"}, "with linking deductive, level"),
+        ({"links": [Link("red", ["blue"])]}, "'blue twice' is a train source with another target"),
         ({"linking": "abductive"}, "linking must be"),
         ({"num_primitives": 3}, "num_primitives must be .* 1 to 2"),
         ({"num_variants": 0}, "num_variants must be"),

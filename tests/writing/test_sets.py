@@ -1,6 +1,7 @@
 """SCAN, GEO, ADV, Geography, Advising and Multi30k, against what was published of them."""
 
 import hashlib
+import json
 import re
 import shutil
 from collections import Counter
@@ -39,8 +40,8 @@ def scan_file(path):
 @pytest.mark.parametrize("name", SCAN_SPLITS)
 def test_a_generated_split_of_scan_is_the_published_one(name, shared):
     task, both = load_task("SCAN-v0", scan_split=name), ("train", "test")
-    ours = [rows(task, split) for split in both]
-    theirs = [scan_file(shared / "scan" / SCAN_SPLITS[name].file.format(split)) for split in both]
+    ours, about = [rows(task, split) for split in both], SCAN_SPLITS[name]
+    theirs = [scan_file(shared / "scan" / about.folder / about.file(split)) for split in both]
     assert [*map(len, ours)] == [*map(len, theirs)]
     if name == "simple":
         assert Counter(ours[0] + ours[1]) == Counter(theirs[0] + theirs[1])
@@ -58,6 +59,14 @@ def test_validation_on_scan_is_held_out_and_leaves_the_bare_primitive(name):
     assert len(train | val | test) == len(train) + len(val) + len(test)
     if name.startswith("add_"):
         assert name[4:].replace("_", " ") in dict(train)
+
+
+def test_the_drawn_sets_never_change_since_runs_are_scored_on_them(questions):
+    def digest(env_id, **arguments):
+        return hashlib.sha256(repr(rows(load_task(env_id, **arguments), "test")).encode())
+
+    assert digest("SCAN-v0").hexdigest()[:12] == "cc7627e68897"
+    assert digest("ADV-v0", data=questions, num_variants=2).hexdigest()[:12] == "c12ab6526166"
 
 
 @cache
@@ -202,6 +211,23 @@ def test_another_file_is_refused(content, tmp_path):
     (tmp_path / "advising.json").write_text(content)
     with pytest.raises(InputError, match="not a file of text2sql-data"):
         load_task("Advising-v0", data=tmp_path)
+
+
+def test_templates_with_too_many_fillings_are_refused_before_they_are_filled(tmp_path):
+    names = [f"thing{index}" for index in range(9)]
+    values = [{name: f"{name}-{n}".replace("thing", "") for name in names} for n in range(9)]
+    sentences = [{"text": " ".join(names), "variables": v, "question-split": ""} for v in values]
+    entry = {"sql": ["SELECT ;"], "variables": [], "sentences": sentences}
+    (tmp_path / "geography.json").write_text(json.dumps([entry]))
+    with pytest.raises(InputError, match=f"make {81**9:,} pairs, but the limit"):
+        load_task("GEO-v0", data=tmp_path)
+
+
+def test_a_folder_with_two_of_scans_splits_needs_one_named(shared):
+    folder = shared / "scan" / "add_prim_split"
+    with pytest.raises(InputError, match="add_jump and add_turn_left; name one as scan_split"):
+        load_task("SCAN-v0", data=folder)
+    assert len(load_task("SCAN-v0", data=folder, scan_split="add_turn_left").pairs("test")) == 1208
 
 
 def test_scans_own_format_is_read_as_users_save_it(tmp_path):

@@ -12,7 +12,7 @@ from textedit_gym.data.splitting import shuffled
 from textedit_gym.errors import InputError, one_of, whole_number
 from textedit_gym.text.tokens import phrase_pattern
 
-LARGEST_TEST = 5_000_000
+MOST_PAIRS = 5_000_000
 
 _VALIDATION = 500
 
@@ -77,12 +77,13 @@ class Linking:
         concepts = [_Concept(link, given["train"]) for link in self.chosen(own)]
         bare = {link.primitive for link in self.links or own}
         prior = [record for record in given["train"] if record.source not in bare]
-        if (size := sum(len(c.uses) * len(c.link.variants) for c in concepts)) > LARGEST_TEST:
-            raise InputError(f"the test would have {size:,} pairs; the limit is {LARGEST_TEST:,}")
+        if (size := sum(len(c.uses) * len(c.link.variants) for c in concepts)) > MOST_PAIRS:
+            raise InputError(f"the test would have {size:,} pairs; the limit is {MOST_PAIRS:,}")
         test = given.get("test") or [r for concept in concepts for r in concept.tests()]
 
         first = [sample for concept in concepts for sample in self._samples(concept)]
         more = [sample for c in concepts for sample in c.further(self.samples_per_variant - 1)]
+        _refuse_conflicts(prior, first + more)
         if shown := {record.source for record in more}:
             test = [record for record in test if record.source not in shown]
         if self.method == "inductive" and self.level != "standard":
@@ -111,6 +112,15 @@ class Linking:
         length = len(concept.prompt.source.split())
         alike = phrase_pattern(concept.link.primitive, *rivals)
         return [r for r in prior if len(r.source.split()) == length and alike.search(r.source)]
+
+
+def _refuse_conflicts(prior: list[Record], samples: list[Record]) -> None:
+    linked = {(record.source, record.context): record.targets for record in samples}
+    known = {r[:3] for r in prior if (r.source, r.context) in linked}
+    agreed = {(s, c) for s, targets, c in known if targets == linked[s, c]}
+    for source, _, context in sorted(known):
+        if (source, context) not in agreed:
+            raise InputError(f"the link sample {source!r} is a train source with another target")
 
 
 class _Concept:

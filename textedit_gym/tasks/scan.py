@@ -67,20 +67,23 @@ def _around_right() -> Splits:
 
 class _Split(NamedTuple):
     make: Callable[[], Splits]
-    file: str  # as published, with {} for train or test
+    folder: str  # as published
+    name: str
+
+    def file(self, split: str) -> str:
+        return f"tasks_{split}_{self.name}.txt"
 
 
 SCAN_SPLITS = {
-    "simple": _Split(_simple, "simple_split/tasks_{}_simple.txt"),
+    "simple": _Split(_simple, "simple_split", "simple"),
     "length": _Split(
         lambda: _divided(commands(), lambda record: len(record.targets[0].split()) > 22),
-        "length_split/tasks_{}_length.txt",
+        "length_split",
+        "length",
     ),
-    "add_jump": _Split(lambda: _adding("jump"), "add_prim_split/tasks_{}_addprim_jump.txt"),
-    "add_turn_left": _Split(
-        lambda: _adding("turn left"), "add_prim_split/tasks_{}_addprim_turn_left.txt"
-    ),
-    "around_right": _Split(_around_right, "template_split/tasks_{}_template_around_right.txt"),
+    "add_jump": _Split(lambda: _adding("jump"), "add_prim_split", "addprim_jump"),
+    "add_turn_left": _Split(lambda: _adding("turn left"), "add_prim_split", "addprim_turn_left"),
+    "around_right": _Split(_around_right, "template_split", "template_around_right"),
 }
 
 
@@ -109,8 +112,11 @@ class Scan(Writing):
         if self._data is None:
             return self._classic.make()
         for folder in filter(Path.is_dir, paths_in(self._data)):
-            for file in (self._classic.file, self._classic.file.partition("/")[2]):
-                files = {split: folder / file.format(split) for split in ("train", "test")}
+            there = [n for n, s in SCAN_SPLITS.items() if (folder / s.file("train")).is_file()]
+            if len(there) > 1 and not self._is_named:
+                raise InputError(f"{folder} has {' and '.join(there)}; name one as scan_split")
+            for place in (folder / self._classic.folder, folder):
+                files = {split: place / self._classic.file(split) for split in ("train", "test")}
                 if files["train"].is_file():
                     return Reader().splits(files)
             if self._is_named:

@@ -7,14 +7,16 @@ same. The paper's builders were not published; these come within a percent of it
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from textedit_gym.data.linking import Linking
+from textedit_gym.data.linking import MOST_PAIRS, Linking
 from textedit_gym.data.links import Link
 from textedit_gym.data.records import Record
 from textedit_gym.data.splitting import shuffled_texts
 from textedit_gym.data.text2sql import Question, find_file, kind_of, read_questions
+from textedit_gym.errors import InputError
 from textedit_gym.tasks.writing.task import Splits, Writing
 from textedit_gym.text.files import Data
 
@@ -66,9 +68,17 @@ class _SqlLinking(Writing):
         for question in self._questions:
             templates.setdefault(question.text.lower(), question)
         origin = f"the templates of {self._path}"
-        for number, question in enumerate(templates.values(), start=1):
+        options = [
+            [values.get(kind_of(v)) or self.others(question, v) for v in question.values]
+            for question in templates.values()
+        ]
+        if (size := sum(prod(map(len, choices)) for choices in options)) > MOST_PAIRS:
+            cause = f"{origin} make {size:,} pairs, but the limit is {MOST_PAIRS:,}"
+            raise InputError(f"{cause}; is it {self.file}?")
+        for number, (question, choices) in enumerate(
+            zip(templates.values(), options, strict=True), start=1
+        ):
             targets = (question.typed(names),)
-            choices = [values.get(kind_of(v)) or self.others(question, v) for v in question.values]
             for filling in product(*choices):
                 text = question.asked(dict(zip(question.values, filling, strict=True)))
                 yield Record(text.lower(), targets, "", origin, number)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from textedit_agents.manifest import MANIFEST, Manifest
+from textedit_agents.manifest import ADDITIONS, MANIFEST, Manifest
 from textedit_gym.atomic import PARTIAL
 from textedit_gym.errors import InputError
 
@@ -55,6 +55,6 @@ def _is_ours(path: Path) -> bool:
 def _identity(manifest: Manifest) -> dict[str, object]:
     """What makes two runs the same. Their data, and the runs that they build on, may have moved."""
     settings = asdict(manifest.settings)
-    arguments = settings.pop("arguments") | {"data": None, "extra": None}
+    arguments = settings.pop("arguments") | dict.fromkeys(["data", *ADDITIONS])
     digests = {"encoder": manifest.encoder_digest, "init": manifest.init_digest}
     return {**settings, "pairs": manifest.fingerprint, **digests, **arguments}
