@@ -1,6 +1,7 @@
 import json
 import shlex
 import statistics
+from itertools import product
 
 import pytest
 from click.testing import CliRunner
@@ -49,6 +50,25 @@ def test_a_table_is_measured_once_over_its_seeds_and_written_into_the_page(tmp_p
 
     monkeypatch.setattr(cloning, "train", None)
     assert measure("--seed 4 --seed 3") == lines
+
+
+def test_translation_is_measured_on_another_corpus_into_a_table_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("benchmarks.linking._TRANSLATORS", {})
+    monkeypatch.setattr("torch.set_num_threads", lambda _: None)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "talks").mkdir()
+    for split, language in product(("train", "valid", "test"), ("de", "en")):
+        lines = (f"{language} {n % 3} {split}\n" for n in range(9))
+        (tmp_path / "talks" / f"{split}.{language}").write_text("".join(lines))
+    options = "--data . --corpus talks --languages de-en --minutes 0.002 --records . --runs runs"
+    result = CliRunner().invoke(main, f"translation {options} --page p.md", catch_exceptions=False)
+    assert result.exit_code == 0
+    plain, aligned = (Run(folder) for folder in sorted(tmp_path.glob("runs/*"), reverse=True))
+    assert [run.manifest.settings.arguments["aligned"] for run in (plain, aligned)] == [False, True]
+    bleu = 100 * plain.score(plain.pairs("test"), 5)["bleu"]
+    page = (tmp_path / "p.md").read_text()
+    assert "<!-- translation-talks -->\n| Model | Word pairs | de-en |" in page
+    assert f"| linker | none | {bleu:.2f} |" in page
 
 
 def test_filling_an_empty_block_leaves_the_rest_of_the_page():
