@@ -60,5 +60,6 @@ def _arguments_of(build: Callable[..., "Task"]) -> list[str]:
     parameters = signature(build).parameters.values()
     names = [p.name for p in parameters if p.kind != p.VAR_KEYWORD]
     if isinstance(build, type) and len(names) < len(parameters):
-        names += _arguments_of(build.__mro__[1])
+        owner = next(base for base in build.__mro__ if "__init__" in vars(base))
+        names += _arguments_of(owner.__mro__[1])
     return names

@@ -8,17 +8,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from math import prod
-from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from textedit_gym.data.linking import MOST_PAIRS, Linking
 from textedit_gym.data.links import Link
 from textedit_gym.data.records import Record
 from textedit_gym.data.splitting import shuffled_texts
-from textedit_gym.data.text2sql import Question, find_file, kind_of, read_questions
+from textedit_gym.data.text2sql import Question, kind_of
 from textedit_gym.errors import InputError
-from textedit_gym.tasks.writing.task import Splits, Writing
-from textedit_gym.text.files import Data
+from textedit_gym.tasks.writing.questions import Answering
+from textedit_gym.tasks.writing.task import Splits
 
 
 class Concept(NamedTuple):
@@ -29,17 +28,12 @@ class Concept(NamedTuple):
     suffix: str = ""
 
 
-class _SqlLinking(Writing):
-    goal = "Write the SQL query that answers the question."
-    file: ClassVar[str]
+class _SqlLinking(Answering):
     concepts: ClassVar[dict[str, Concept]]  # by their kind of variable
     most_variants: ClassVar[int | None] = None
 
-    def __init__(
-        self, data: Data | None = None, linking: Linking | None = None, **shared: Any
-    ) -> None:
-        self._data = data
-        super().__init__(linking or Linking(), **shared)
+    def __init__(self, linking: Linking | None = None, **shared: Any) -> None:
+        super().__init__(linking=linking or Linking(), **shared)
 
     def others(self, question: Question, variable: str) -> Sequence[str]:
         """The values of a variable that has no primitive."""
@@ -65,9 +59,9 @@ class _SqlLinking(Writing):
         names = {kind: concept.meaning for kind, concept in self.concepts.items()}
         values = {k: [c.primitive, *variants.get(k, ())] for k, c in self.concepts.items()}
         templates: dict[str, Question] = {}
-        for question in self._questions:
+        for question in self.questions:
             templates.setdefault(question.text.lower(), question)
-        origin = f"the templates of {self._path}"
+        origin = f"the templates of {self.path}"
         options = [
             [values.get(kind_of(v)) or self.others(question, v) for v in question.values]
             for question in templates.values()
@@ -95,18 +89,10 @@ class _SqlLinking(Writing):
     @cached_property
     def _observed(self) -> dict[str, list[str]]:
         values: dict[str, dict[str, None]] = {}
-        for question in self._questions:
+        for question in self.questions:
             for variable, value in question.values.items():
                 values.setdefault(kind_of(variable), {})[value.lower()] = None
         return {kind: [*found] for kind, found in values.items()}
-
-    @cached_property
-    def _questions(self) -> list[Question]:
-        return read_questions(self._path)
-
-    @cached_property
-    def _path(self) -> Path:
-        return find_file(self.file, self._data)
 
 
 class Geo(_SqlLinking):
