@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from textedit_gym.arrays import Floats
 
@@ -66,6 +65,8 @@ def aligned_words(
 
 def _incidence(rows: Iterable[Iterable[Hashable]]) -> tuple[list[Hashable], Any]:
     """The distinct items, and a sparse matrix of which row has which."""
+    from scipy.sparse import csr_array  # slow to import, and most commands never get here
+
     items: dict[Hashable, int] = {}
     columns: list[int] = []
     bounds = [0]

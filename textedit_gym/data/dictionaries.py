@@ -1,5 +1,6 @@
 """Word pairs for vocabulary augmentation: from a dictionary, or aligned from sentence pairs."""
 
+from textedit_gym.data.alignment import aligned_words
 from textedit_gym.data.reading import Reader, paths_in
 from textedit_gym.data.records import Record
 from textedit_gym.errors import InputError
@@ -25,8 +26,6 @@ def read_dictionary(dictionary: Data) -> list[Record]:
 
 
 def align(records: list[Record], tokenizer: Tokenizer) -> list[Record]:
-    from textedit_gym.data.alignment import aligned_words  # SciPy is slow to import
-
     sources = [tokenizer.split(record.source) for record in records]
     targets = [tokenizer.split(record.targets[0]) for record in records]
     words = (pair for pair in aligned_words(sources, targets) if all(w[0].isalpha() for w in pair))

@@ -100,8 +100,7 @@ class Linker(Writer):
         meanings, rates = self.meanings[ids], self.hiding[ids]
         hidden = rates == 1
         if self.training:  # a word that comes twice is hidden in both places or in neither
-            firsts = (sources[:, :, None] == sources[:, None]).byte().argmax(dim=2)
-            hidden = torch.rand_like(rates).gather(1, firsts) < rates
+            hidden = torch.rand_like(rates).gather(1, _firsts(sources)) < rates
         shapes = self._shapes(sources).masked_fill(hidden & (meanings > 0), len(_SHAPES))
         embedded = self.words(ids.masked_fill(hidden, self.unknown)) + self.shapes(shapes)
         memory = self._thinned(self.encoder(self._thinned(embedded), present))
@@ -147,8 +146,7 @@ class Linker(Writer):
     def likeliest(self, hidden: Tensor, state: State, count: int) -> tuple[Tensor, Tensor]:
         shares, pointed = self._logits(hidden, state)[:, 0].float().softmax(dim=1), state["pointed"]
         # A token's chances add up: in the output layer if it is there, or at its first position.
-        firsts = (pointed[:, :, None] == pointed[:, None]).byte().argmax(dim=2)
-        homes = torch.where(pointed < self.other, pointed, self.other + 1 + firsts)
+        homes = torch.where(pointed < self.other, pointed, self.other + 1 + _firsts(pointed))
         moved = shares[:, self.other + 1 :].clone()
         shares[:, self.other :] = 0
         best, places = top(shares.scatter_add_(1, homes, moved), count)
@@ -172,3 +170,8 @@ class Linker(Writer):
         words = ["<pad>", *self.game.vocabulary.decode(ids.tolist())]  # each batch has padding
         shapes = [next(i for i, fits in enumerate(_SHAPES) if fits(word)) for word in words]
         return sources.new_tensor(shapes)[places]
+
+
+def _firsts(ids: Tensor) -> Tensor:
+    """For each position, the first of its row that has the same id."""
+    return (ids[:, :, None] == ids[:, None]).byte().argmax(dim=2)
